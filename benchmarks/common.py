@@ -1,0 +1,98 @@
+"""What the benchmarks share: runs that resume, tables, and writing results into the docs."""
+
+import argparse
+import json
+import re
+import statistics
+import sys
+from pathlib import Path
+
+import hypotaxis
+from hypotaxis.files import read_text, write_text
+
+ROOT = Path(__file__).resolve().parent.parent
+DOCS = ROOT / "docs"
+
+
+def arguments(description, *corpora):
+    cli = argparse.ArgumentParser(description=description)
+    for name in corpora:
+        cli.add_argument(f"--{name}", type=Path, metavar="PATH", required=len(corpora) == 1)
+    cli.add_argument("--docs", action="store_true", help="also put the results in the docs")
+    return cli
+
+
+def log(line):
+    print(line, file=sys.stderr, flush=True)
+
+
+def trained(recipe_name, overrides, corpus, folder, keep):
+    """Train unless that is done, and return the model's parses of the test split."""
+    from hypotaxis.config.recipe import load_recipe
+    from hypotaxis.training.run import train
+
+    parses = folder / "_test.jsonl"
+    train(load_recipe(recipe_name, overrides), corpus, folder, lambda line: log(f"{folder}: {line}"))
+    if not parses.exists():
+        parser = hypotaxis.load(folder, threads=1)
+        hypotaxis.write(parser.parse_many(corpus.split("test"), keep=keep), parses)
+    return list(hypotaxis.read_all(parses))
+
+
+def training_record(folder):
+    return json.loads(read_text(folder / "scores.json"))["training"]
+
+
+def mean_and_spread(values):
+    values = list(values)
+    spread = f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else ""
+    return f"{statistics.fmean(values):.1f}{spread}"
+
+
+def table(header, rows):
+    def line(cells):
+        texts = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
+        return "| " + " | ".join(text.replace("|", "\\|") for text in texts) + " |"
+
+    return "\n".join([line(header), "|" + "---|" * len(header), *map(line, rows)])
+
+
+def significance(gold, runs_a, runs_b, **choices):
+    """Each document's counts are summed over the seeds, and documents are what the test swaps."""
+    from hypotaxis.evaluation.counting import Options, count, total
+    from hypotaxis.evaluation.significance import compare_counts
+
+    def counts(runs):
+        return [total(count(document, run[i], Options(**choices)) for run in runs) for i, document in enumerate(gold)]
+
+    seeds = min(len(runs_a), len(runs_b))
+    return compare_counts(counts(runs_a[:seeds]), counts(runs_b[:seeds]))
+
+
+def difference(result):
+    low, high = result["interval"]
+    return f"{result['difference']:+.1f} [{low:.1f}, {high:.1f}], p = {result['p']:.3f}"
+
+
+def publish(options, page, section, text):
+    """Print a result and, with --docs, put it between its two markers in a docs page."""
+    print(f"\n{text}\n")
+    if options.docs:
+        path = DOCS / page
+        pattern = re.compile(rf"(<!-- {section} -->\n).*?(<!-- /{section} -->)", re.DOTALL)
+        updated, found = pattern.subn(lambda match: f"{match[1]}{text}\n{match[2]}", read_text(path))
+        write_text(path, updated if found else f"{updated}\n<!-- {section} -->\n{text}\n<!-- /{section} -->\n")
+
+
+def save_plot(options, name, draw, panels=1):
+    """`draw` takes a list of axes. Without --docs, the picture goes under runs/."""
+    import matplotlib
+
+    matplotlib.use("Agg")
+    from matplotlib import pyplot
+
+    figure, axes = pyplot.subplots(1, panels, figsize=(5.2 * panels, 3.6), layout="constrained", squeeze=False)
+    draw(list(axes[0]))
+    folder = DOCS / "images" if options.docs else ROOT / "runs"
+    folder.mkdir(exist_ok=True)
+    figure.savefig(folder / name, dpi=110)

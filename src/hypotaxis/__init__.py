@@ -1,0 +1,45 @@
+"""Hypotaxis, a discourse parser. The names in `__all__` are its public interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hypotaxis.api.io import dumps, read, read_all, write
+    from hypotaxis.api.parser import Parser, load, parse
+    from hypotaxis.api.uses import chunk, summarize
+    from hypotaxis.document import Document, Edu, Node, Relation, SecondaryEdge, Signal, Thread
+    from hypotaxis.document.conversions import binarize, from_chain, from_constituents, to_dependencies
+    from hypotaxis.errors import HypotaxisError, HypotaxisWarning, InputError, MissingExtraError, ModelError, UsageError
+    from hypotaxis.evaluation import compare, evaluate
+    from hypotaxis.formats.json_document import from_dict, to_dict
+    from hypotaxis.views.excerpt import Excerpt
+
+__version__ = "0.1.0"
+__all__ = [
+    "Document", "Edu", "Excerpt", "HypotaxisError", "HypotaxisWarning", "InputError", "MissingExtraError", "ModelError", "Node", "Parser", "Relation", "SecondaryEdge", "Signal", "Thread", "UsageError",
+    "binarize", "chunk", "compare", "dumps", "evaluate", "from_chain", "from_constituents", "from_dict", "load", "parse", "read", "read_all", "summarize", "to_dependencies", "to_dict", "write",
+]
+
+# Each name is imported on first use, so that a command loads only what it needs.
+_HOMES = {
+    "api.io": "dumps read read_all write",
+    "api.parser": "Parser load parse",
+    "api.uses": "chunk summarize",
+    "document": "Document Edu Node Relation SecondaryEdge Signal Thread",
+    "document.conversions": "binarize from_chain from_constituents to_dependencies",
+    "errors": "HypotaxisError HypotaxisWarning InputError MissingExtraError ModelError UsageError",
+    "evaluation": "compare evaluate",
+    "formats.json_document": "from_dict to_dict",
+    "views.excerpt": "Excerpt",
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(f"hypotaxis.{module}"), name)
+    raise AttributeError(f"module 'hypotaxis' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,3 @@
+from hypotaxis.cli import main
+
+main()

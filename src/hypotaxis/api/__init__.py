@@ -1,0 +1,1 @@
+"""The calls that programs use. `hypotaxis` itself exports the public ones."""

@@ -1,0 +1,60 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from hypotaxis.cli import options as o
+from hypotaxis.errors import UsageError
+
+
+def evaluate(
+    gold: o.Gold,
+    predicted: Annotated[Path | None, Argument(metavar="[PREDICTED]", help="A parser's output; or use --model.")] = None,
+    model: o.Models = None,
+    split: o.Split = None,
+    keep: o.Keep = None,
+    as_json: o.AsJson = False,
+    by: Annotated[
+        list[str] | None, Option(metavar="KEY", help="Break down by relation, length, confidence, or a meta key such as genre.")
+    ] = None,
+    confusion: Annotated[bool, Option("--confusion", help="Add confusion matrices.")] = False,
+    parseval: o.Parseval = "original",
+    average: o.Average = "micro",
+    labels: o.Labels = "coarse",
+    dependencies: o.Dependencies = "li",
+    level: o.Level = 1,
+    classes: o.Classes = "all",
+    pdtb_split: o.PdtbSplit = "ji",
+    source_format: o.From = None,
+    encoding: o.Encoding = None,
+    threads: o.Threads = None,
+) -> None:
+    """Score a parser's output, or a model, against gold annotation."""
+    from hypotaxis import evaluation
+    from hypotaxis.cli.job import Job
+    from hypotaxis.cli.scoring import Sides, print_scores
+
+    if (predicted is None) == (not model):
+        raise UsageError("give either PREDICTED or --model, such as --model default.")
+    if keep and predicted:
+        raise UsageError("--keep says what a model is given. Use it with --model, not with PREDICTED.")
+    sides = Sides(gold, source_format, encoding, split, pdtb_split)
+    if predicted:
+        parses = sides.predicted(predicted)
+    else:
+        job = Job([], None, None, None, model, threads)
+        parses = list(job.each(lambda text, report: job.parser.parse(text, keep=keep, progress=report), sides.gold))
+        job.failures.finish()
+    scores = evaluation.evaluate(
+        sides.gold,
+        parses,
+        by=by or (),
+        confusion=confusion,
+        parseval=parseval,
+        average=average,
+        labels=labels,
+        dependencies=dependencies,
+        level=level,
+        classes=classes,
+    )
+    print_scores(scores, as_json)

@@ -1,0 +1,98 @@
+"""The flow that commands share: read the inputs, work on each, and write what came of them."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from hypotaxis.api.io import documents_at
+from hypotaxis.api.output import InputGuard, Output, write_pieces
+from hypotaxis.api.parser import Parser, worker_count
+from hypotaxis.api.rendering import Renderer
+from hypotaxis.api.uses import ensure_tree
+from hypotaxis.cli.messages import Failures
+from hypotaxis.document import Document
+from hypotaxis.errors import InputError, UsageError
+from hypotaxis.formats.registry import Format
+from hypotaxis.formats.sources import STDIN
+from hypotaxis.parallel import ordered_map
+from hypotaxis.progress import Report, WordCounter, paused_progress, progress_bar
+
+
+class Job:
+    def __init__(
+        self,
+        inputs: list[Path] | None,
+        source_format: str | None,
+        encoding: str | None,
+        split: str | None = None,
+        models: list[str] | None = None,
+        threads: int | None = None,
+        also_reads: Path | None = None,
+    ) -> None:
+        self.inputs = inputs or [Path(STDIN)]
+        self.failures = Failures()
+        self._reading = (source_format, encoding, split)
+        self._models, self._threads = models or ["default"], threads
+        # Listed now, before any output can appear among them.
+        self._guard = InputGuard([*self.inputs, also_reads] if also_reads else self.inputs)
+        if models:
+            self.parser  # noqa: B018 (a bad model should fail before any input is read)
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(self._models, threads=self._threads)
+
+    def documents(self) -> Iterator[Document]:
+        for path in self.inputs:
+            if str(path) == STDIN and sys.stdin.isatty():
+                print("Type a text, then Ctrl-D (on Windows, Ctrl-Z).", file=sys.stderr)
+            try:
+                yield from documents_at(path, *self._reading, self.failures)
+            except InputError as error:
+                self.failures(error)
+
+    def each(
+        self, work: Callable[[Document, Report], Document], documents: Iterable[Document] | None = None
+    ) -> Iterator[Document]:
+        """The results, in order, of the documents that do not fail."""
+        with progress_bar("parsing") as report:
+            counter = WordCounter(report)
+
+            def attempt(document: Document) -> Document | InputError:
+                try:
+                    return work(document, counter.part())
+                except InputError as error:
+                    return error
+
+            sources = self.documents() if documents is None else documents
+            for result in ordered_map(attempt, sources, worker_count(self._threads)):
+                if isinstance(result, InputError):
+                    self.failures(result)
+                else:
+                    yield result
+
+    def with_trees(self) -> Iterator[Document]:
+        """Annotated trees as they are, and parses of the rest."""
+        return self.each(lambda document, report: ensure_tree(document, lambda: self.parser, report))
+
+    def write(self, documents: Iterable[Document], format: Format, output: str | None) -> None:
+        if output in (None, STDIN):
+            if format.is_folder:
+                raise UsageError(f"{format.name} is a folder. Name it with -o.")
+            width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+            self.print(Renderer(format, width).joined(documents, self.failures), None)
+            return
+        several = len(self.inputs) > 1 or self.inputs[0].is_dir() or str(output).endswith(("/", "\\"))
+        Output(Path(str(output)), Renderer(format), self._guard, self.failures).write(documents, several=several)
+        self.failures.finish()
+
+    def print(self, pieces: Iterator[str], output: str | None) -> None:
+        if output and output != STDIN:
+            write_pieces(self._guard.check(Path(output)), pieces)
+        for piece in pieces:
+            with paused_progress():
+                sys.stdout.buffer.write(piece.encode("utf-8", "replace"))
+                sys.stdout.buffer.flush()
+        self.failures.finish()

@@ -1,0 +1,51 @@
+"""What `evaluate` and `compare` share: reading their sides, and printing scores."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from hypotaxis.api.io import documents_at
+from hypotaxis.document import Document
+from hypotaxis.evaluation.report import Scores
+from hypotaxis.formats.registry import format_of
+from hypotaxis.formats.sources import read_documents
+from hypotaxis.markup import printable
+
+
+class Sides:
+    def __init__(self, gold: Path, format: str | None, encoding: str | None, split: str | None, pdtb_split: str) -> None:
+        self.gold = list(documents_at(gold, format, encoding, split, pdtb_split=pdtb_split, as_gold=True))
+        self._is_one_file = gold.is_file() and len(self.gold) == 1
+        self._format, self._encoding, self._split = format, encoding, split
+
+    def predicted(self, path: Path) -> list[Document]:
+        """`--from` names the gold's format, and this side's only where nothing else does."""
+        format = self._format if path.is_file() and not format_of(path) else None
+        documents = list(read_documents([path], format, self._encoding, annotated_only=True))
+        if self._is_one_file and len(documents) == 1 and documents[0].id in (path.stem, "stdin"):
+            # Two files named on their own are a pair, though their names make their ids differ.
+            return [replace(documents[0], id=self.gold[0].id)]
+        ids = {document.id for document in self.gold}
+        return [document for document in documents if document.id in ids or not self._split]
+
+
+def print_scores(scores: Scores, as_json: bool) -> None:
+    print(json.dumps(scores) if as_json else "\n".join(_lines(scores, 0)))
+
+
+def _lines(scores: Scores, depth: int) -> Iterator[str]:
+    for name, value in scores.items():
+        label = "  " * depth + printable(name)
+        if not isinstance(value, dict):
+            yield f"{label:<16} {value}"
+            continue
+        plain = (f"{printable(key)} {_figure(key, item)}" for key, item in value.items() if not isinstance(item, dict))
+        yield f"{label:<16} {'  '.join(plain)}".rstrip()
+        yield from _lines({key: item for key, item in value.items() if isinstance(item, dict)}, depth + 1)
+
+
+def _figure(key: str, value: object) -> str:
+    if isinstance(value, list):
+        return f"[{value[0]:.1f}, {value[1]:.1f}]"
+    return f"{value:.1f}" if isinstance(value, float) and key != "p" else str(value)

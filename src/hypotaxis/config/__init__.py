@@ -1,0 +1,1 @@
+"""What users store besides documents: recipes, and the manifests of model folders."""

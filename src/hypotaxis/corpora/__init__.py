@@ -1,0 +1,27 @@
+"""Corpora in their published layouts, with their usual splits."""
+
+from pathlib import Path
+
+from hypotaxis.corpora import folder, gum, pdtb, rstdt, scidtb
+from hypotaxis.corpora.corpus import Corpus
+from hypotaxis.errors import InputError, UsageError
+
+
+def known_corpus(root: Path, encoding: str | None = None, pdtb_split: str = "ji") -> Corpus | None:
+    if pdtb_split not in pdtb.SECTIONS:
+        raise UsageError(f"{pdtb_split!r} is not a split of the PDTB. Use ji or lin.")
+    if gum.is_gum(root):
+        return gum.load(root)
+    if scidtb.is_scidtb(root):
+        return scidtb.load(root)
+    if trees := rstdt.find_trees(root):
+        return rstdt.load(trees, encoding)
+    if source := pdtb.find_source(root):
+        return pdtb.load(source, pdtb_split, encoding)
+    return None
+
+
+def open_corpus(root: Path, format_name: str | None = None, encoding: str | None = None, pdtb_split: str = "ji") -> Corpus:
+    if not root.exists():
+        raise InputError(f"{root}: no such corpus. Check the path.")
+    return known_corpus(root, encoding, pdtb_split) or folder.load(root, format_name, encoding)

@@ -1,0 +1,1 @@
+"""From scores to structures. A decoder sees only NumPy arrays."""

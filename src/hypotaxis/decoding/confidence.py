@@ -1,0 +1,33 @@
+"""An arc's confidence: a logistic model over the probabilities of the decisions behind it."""
+
+import numpy as np
+
+from hypotaxis.decoding.labels import Arcs
+from hypotaxis.features.words import Flags, Floats, Ints
+
+
+def arc_features(arcs: Arcs, extents: Floats, sentences: Ints) -> Floats:
+    """`extents` holds the log-probability of each unit's own span."""
+    is_root = arcs.heads < 0
+    logs = np.column_stack([arcs.evidence, extents, extents[arcs.heads] * ~is_root]).clip(-8)
+    within_sentence = (sentences[arcs.heads] == sentences) & ~is_root
+    columns = [logs, np.exp(logs), within_sentence, is_root, np.ones(len(logs))]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def arc_confidences(features: Floats, weights: list[float]) -> Floats:
+    if not weights:
+        # Until it is calibrated, a model offers the chance of the label and the split alone.
+        return np.asarray(np.exp(features[:, 0] + features[:, 1]))
+    return np.asarray(1 / (1 + np.exp(-(features * np.array(weights)).sum(1))), np.float32)
+
+
+def fit_weights(features: Floats, right: Flags) -> list[float]:
+    """Logistic regression with a ridge penalty, by Newton's method."""
+    inputs, weights = features.astype(np.float64), np.zeros(features.shape[1])
+    for _ in range(25):
+        predicted = 1 / (1 + np.exp(-inputs @ weights))
+        gradient = inputs.T @ (predicted - right) + weights
+        curvature = (inputs.T * predicted * (1 - predicted)) @ inputs + np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, gradient)
+    return [round(float(weight), 5) for weight in weights]

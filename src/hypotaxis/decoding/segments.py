@@ -1,0 +1,48 @@
+"""From each word's boundary probabilities to units."""
+
+import numpy as np
+
+from hypotaxis.features.words import BLOCK_START, EDU_START, INSIDE, SENTENCE_START, Floats, Ints, Words
+
+LONGEST_EDU = 80
+
+
+def softmax(logits: Floats, axis: int = -1) -> Floats:
+    shifted = np.exp(logits - logits.max(axis, keepdims=True))
+    probabilities: Floats = shifted / shifted.sum(axis, keepdims=True)
+    return probabilities
+
+
+def start_probabilities(probabilities: Floats, words: Words) -> Floats:
+    """The chance that a unit starts at each word, once the layout has had its say."""
+    starts = np.where(words.opens_block, 1, (1 - probabilities[:, INSIDE]) * words.may_open)
+    return starts.astype(np.float32)
+
+
+def find_boundaries(probabilities: Floats, words: Words) -> Ints:
+    """Each word's boundary type. A stretch with no likely boundary is cut at its likeliest."""
+    starts = start_probabilities(probabilities, words)
+    opens = starts > 0.5
+    firsts = np.flatnonzero(opens)
+    ends = np.append(firsts[1:], len(words))
+    for index in np.flatnonzero(ends - firsts > LONGEST_EDU):
+        first = firsts[index]
+        while ends[index] - first > LONGEST_EDU:
+            first += 4 + starts[first + 4 : first + LONGEST_EDU - 4].argmax()
+            opens[first] = words.may_open[first]
+    kinds = np.where(opens_sentence(probabilities), SENTENCE_START, EDU_START)
+    return np.where(words.opens_block, BLOCK_START, kinds) * opens
+
+
+def opens_sentence(probabilities: Floats) -> np.ndarray:
+    """Whether a unit that starts at a word would also start a sentence."""
+    return np.asarray(probabilities[:, SENTENCE_START] > probabilities[:, EDU_START])
+
+
+def extent_log_probabilities(starts: Floats, firsts: Ints) -> Floats:
+    """For each unit, that it starts and ends where it does, with no boundary inside."""
+    agreement = 1 - starts
+    agreement[firsts] = starts[firsts]
+    logs = np.log(agreement.clip(1e-6))
+    extents: Floats = np.add.reduceat(logs, firsts) + np.append(logs[firsts[1:]], np.float32(0))
+    return extents

@@ -1,0 +1,106 @@
+"""Pairing gold and predicted documents, and counting the layers that both have."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypedDict
+
+from hypotaxis.document import Document
+from hypotaxis.document.alignment import VisibleOffsets, require_same_text
+from hypotaxis.document.conversions import DependencyScheme, to_dependencies
+from hypotaxis.errors import InputError, UsageError
+from hypotaxis.evaluation import relations, trees
+from hypotaxis.evaluation.counts import Counts
+from hypotaxis.files import naming
+
+_CHOICES = {
+    "parseval": ("original", "rst"),
+    "average": ("micro", "macro"),
+    "labels": ("coarse", "fine"),
+    "dependencies": ("li", "chain", "hirao"),
+    "level": (1, 2),
+    "classes": ("all", "pdtb2", "pdtb3"),
+}
+
+
+class Choices(TypedDict, total=False):
+    """The keyword arguments that say how scores are computed."""
+
+    parseval: str
+    average: str
+    labels: str
+    dependencies: DependencyScheme
+    level: int
+    classes: str
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    parseval: str = "original"
+    average: str = "micro"
+    labels: str = "coarse"
+    dependencies: DependencyScheme = "li"
+    level: int = 1
+    classes: str = "all"
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise UsageError(f"`{name}` must be one of: {', '.join(map(str, choices))}.")
+
+
+def pair(gold: Iterable[Document], predicted: Iterable[Document]) -> list[tuple[Document, Document]]:
+    expected, found = _by_id(gold, "gold"), _by_id(predicted, "predicted")
+    for here, there, side in ((expected, found, "predicted"), (found, expected, "gold")):
+        if missing := [name for name in here if name not in there]:
+            others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
+            raise InputError(
+                f"{missing[0]}{others}: no {side} document has this id. Documents are paired by id, "
+                "so give both sides the same ones, or choose a --split."
+            )
+    if not expected:
+        raise InputError("there are no documents to score. Check the path and --split.")
+    return [(document, found[name]) for name, document in expected.items()]
+
+
+def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:
+    found: dict[str, Document] = {}
+    for document in documents:
+        if document.id in found:
+            raise InputError(f"{document.id}: two {side} documents have this id. Rename one.")
+        found[document.id] = document
+    return found
+
+
+def count(gold: Document, predicted: Document, options: Options) -> Counts:
+    with naming(gold.id):
+        require_same_text(gold.text, predicted.text)
+    counts: Counts = Counter()
+    sides = [(document, VisibleOffsets(document.text)) for document in (gold, predicted)]
+
+    def tree_sides(dependencies: DependencyScheme) -> tuple[trees.TreeSide, trees.TreeSide]:
+        first, second = (
+            trees.TreeSide(to_dependencies(d, dependencies), offsets, gold.scheme, options.labels == "coarse")
+            for d, offsets in sides
+        )
+        return first, second
+
+    if gold.edus and predicted.edus is not None:
+        trees.count_segmentation(counts, *tree_sides("li"))
+    if gold.has_tree and predicted.has_tree:
+        trees.count_parseval(counts, *tree_sides("li"), options.parseval == "original")
+        trees.count_attachment(counts, *tree_sides(options.dependencies))
+    if gold.relations is not None and predicted.relations is not None:
+        expected, found = (relations.items_of(*side) for side in sides)
+        relations.count_connectives(counts, expected, found)
+        relations.count_senses(counts, expected, found, options.level, options.classes)
+        relations.count_end_to_end(counts, expected, found, options.level)
+    return counts
+
+
+def total(counts: Iterable[Counts]) -> Counts:
+    """Unlike `+`, this keeps a count of zero, which says that its part was scored."""
+    summed: Counts = Counter()
+    for item in counts:
+        summed.update(item)
+    return summed

@@ -1,0 +1,1 @@
+"""From documents to NumPy arrays. No model runs here."""

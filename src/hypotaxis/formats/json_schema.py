@@ -1,0 +1,75 @@
+"""JSON format 1 as pydantic models. They check what is read, and yield the published schema."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, StrictInt
+
+from hypotaxis.document.layers import Nuclearity, RelationType
+
+DOCUMENT_FORMAT = 1
+
+Index = Annotated[StrictInt, Field(ge=0)]
+Span = tuple[Index, Index]
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+
+class Edu(BaseModel):
+    span: Span
+    text: SkipValidation[str | None] = Field(None, description="A copy for people to read; readers ignore it.")
+    head: Index | None = Field(None, description="An index into `edus`; null for a root.")
+    relation: str | None = None
+    nuclearity: Nuclearity | None = None
+    order: Index | None = Field(None, description="When it joins its head: lower is earlier.")
+    confidence: Probability | None = None
+    thread: Index | None = Field(None, description="An index into `threads`.")
+
+
+class Relation(BaseModel):
+    type: RelationType
+    senses: list[str] | None = None
+    connective: list[Span] | None = None
+    implicit_connective: str | None = None
+    arg1: list[Span] | None = None
+    arg2: list[Span] | None = None
+    confidence: Probability | None = None
+
+
+class Thread(BaseModel):
+    keywords: list[str]
+
+
+class SecondaryEdge(BaseModel):
+    source: Span = Field(description="The first and last EDU of a constituent.")
+    target: Span
+    relation: str
+
+
+class Signal(BaseModel):
+    type: str
+    subtype: str
+    spans: list[Span] = []
+    source: Span | None = Field(None, description="The first and last EDU of a constituent.")
+    secondary_edge: Index | None = None
+    status: str | None = None
+
+
+class Document(BaseModel):
+    """A span is [start, end) in code points of `text`. An absent or null layer was not annotated."""
+
+    model_config = ConfigDict(title="Hypotaxis document, format 1")
+
+    format: Literal[1] | None = 1
+    id: str | StrictInt | None = None
+    scheme: str | None = None
+    meta: SkipValidation[dict[str, Any] | None] = None
+    # Pydantic would refuse a lone surrogate, which JSON and Python both allow.
+    text: SkipValidation[str]
+    paragraphs: list[Span] | None = None
+    sentences: list[Span] | None = None
+    edus: list[Edu] | None = None
+    relations: list[Relation] | None = None
+    threads: list[Thread] | None = None
+    tokens: list[Span] | None = None
+    syntax: list[tuple[str, str]] | None = Field(None, description="Each token's POS tag and function.")
+    secondary_edges: list[SecondaryEdge] | None = None
+    signals: list[Signal] | None = None

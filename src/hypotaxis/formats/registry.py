@@ -1,0 +1,116 @@
+"""The table of formats: their extensions, readers, writers, and the layers that they keep."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePath
+
+from hypotaxis.document import Document
+from hypotaxis.errors import UsageError
+from hypotaxis.formats import conllu, dis, json_document, pdtb_csv, plain, rels, rs3_reader, rs3_writer, rsd, scidtb
+
+Reader = Callable[[str, str], Iterator[Document]]
+"""Takes a file's text, and the id for a document that has none."""
+
+LAYERS: dict[str, Callable[[Document], object]] = {
+    "paragraphs": lambda d: len(d.paragraphs or ()) > 1,
+    "sentences": lambda d: d.sentences,
+    "EDUs": lambda d: d.edus,
+    "tree": lambda d: d.has_tree,
+    "nuclearity and attachment order": lambda d: d.has_tree,
+    "relations": lambda d: any(r.arg1 for r in d.relations or ()),
+    "connectives": lambda d: any(r.connective for r in d.relations or ()),
+    "secondary edges and signals": lambda d: d.secondary_edges or d.signals,
+    "tokens": lambda d: d.tokens,
+    "threads": lambda d: d.threads,
+    "confidences": lambda d: any(item.confidence is not None for item in (*(d.edus or ()), *(d.relations or ()))),
+    "meta": lambda d: d.meta,
+}
+_TREE = ("EDUs", "tree", "nuclearity and attachment order")
+_ERST = (*_TREE, "secondary edges and signals")
+_RELATIONS = ("paragraphs", "relations", "connectives")
+_TOKENS = ("EDUs", "connectives", "tokens")
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    extensions: tuple[str, ...] = ()
+    read: Reader | None = None
+    write: Callable[[Document], str] | None = None
+    keeps: tuple[str, ...] = tuple(LAYERS)
+    needs: tuple[str, ...] = ()
+    """The document's fields, of which one at least must be annotated."""
+    joins: bool = False
+    """Whether one file can hold several documents."""
+    header: str = ""
+    is_folder: bool = False
+    is_view: bool = False
+
+    def dropped(self, document: Document) -> list[str]:
+        keeps = self.keeps
+        if self.write and self.name.startswith("rels") and document.relations is None:
+            keeps = (*keeps, "tree")
+        return [layer for layer, is_present in LAYERS.items() if layer not in keeps and is_present(document)]
+
+
+def _disrpt(suffix: str, year: int) -> list[Format]:
+    layers = ("edus", "relations", "tokens")
+    return [
+        Format(
+            f"conllu{suffix}",
+            (".conllu",),
+            conllu.read,
+            partial(conllu.write, year=year),
+            (*_TOKENS, "paragraphs", "sentences", "meta"),
+            layers,
+            joins=True,
+        ),
+        Format(f"tok{suffix}", (".tok",), conllu.read_tok, partial(conllu.write_tok, year=year), _TOKENS, layers, joins=True),
+        Format(
+            f"rels{suffix}",
+            (".rels",),
+            rels.read,
+            partial(rels.write, year=year),
+            ("relations",),
+            ("edus", "relations"),
+            joins=True,
+            header=rels.header(year=year),
+        ),
+    ]
+
+
+FORMATS = {
+    item.name: item
+    for item in [
+        Format("text", (".txt", ".md"), plain.read_text, plain.write_text, ("paragraphs",)),
+        Format("edus", (".edus",), plain.read_edus, plain.write_edus, ("paragraphs", "EDUs"), ("edus",)),
+        Format("json", (".json", ".jsonl"), json_document.read, json_document.write, joins=True),
+        Format("rs3", (".rs3",), rs3_reader.read, rs3_writer.write, _TREE, ("edus",)),
+        Format("rs4", (".rs4",), rs3_reader.read, partial(rs3_writer.write, erst=True), _ERST, ("edus",)),
+        Format("rsd", (".rsd",), rsd.read, rsd.write, _ERST, ("edus",)),
+        Format("dis", (".dis",), dis.read, dis.write, (*_TREE, "paragraphs"), ("edus",)),
+        Format("scidtb", (".dep",), scidtb.read, scidtb.write, ("paragraphs", "sentences", "EDUs", "tree"), ("edus",)),
+        *_disrpt("", 2025),
+        *_disrpt("-2023", 2023),
+        *(Format(name, keeps=_RELATIONS, needs=("relations",), is_folder=True) for name in ("pdtb", "pdtb2", "conll16")),
+        Format("pdtb2-csv", (".csv",), pdtb_csv.read),
+        Format("tree", (".tree",), needs=("edus", "relations"), joins=True, is_view=True),
+        Format("html", (".html",), needs=("edus", "relations"), joins=True, is_view=True),
+        Format("svg", (".svg",), needs=("edus",), is_view=True),
+    ]
+}
+
+
+def format_named(name: str, *, reading: bool) -> Format:
+    usable = {
+        key: item for key, item in FORMATS.items() if item.is_folder or (item.read if reading else item.write or item.is_view)
+    }
+    if name.lower() not in usable:
+        verb = "read" if reading else "written"
+        raise UsageError(f"{name!r} is not a format that can be {verb}. Use one of: {', '.join(usable)}.")
+    return usable[name.lower()]
+
+
+def format_of(path: PurePath) -> Format | None:
+    return next((item for item in FORMATS.values() if path.suffix.lower() in item.extensions), None)

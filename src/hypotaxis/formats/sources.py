@@ -1,0 +1,127 @@
+"""From paths to documents. One that fails to load does not stop the others."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from hypotaxis.document import MAX_CHARACTERS, Document
+from hypotaxis.errors import InputError, warn
+from hypotaxis.files import decode, naming, visible_files
+from hypotaxis.formats import json_document, rs3_reader, standoff
+from hypotaxis.formats.json_text import load_json
+from hypotaxis.formats.registry import FORMATS, Format, format_named, format_of
+from hypotaxis.formats.standoff import Loader
+
+STDIN = "-"
+MAX_FILE_BYTES = 500_000_000
+_MAX_TEXT_BYTES = 4 * MAX_CHARACTERS + 4
+
+OnError = Callable[[InputError], None]
+
+
+def fail(error: InputError) -> None:
+    raise error
+
+
+def read_documents(
+    paths: Iterable[Path],
+    format_name: str | None = None,
+    encoding: str | None = None,
+    on_error: OnError = fail,
+    *,
+    annotated_only: bool = False,
+) -> Iterator[Document]:
+    """`annotated_only` passes over a folder's plain texts, such as a treebank's README."""
+    chosen = format_named(format_name, reading=True) if format_name else None
+    for path in paths:
+        for group in _groups(path, chosen, encoding, annotated_only):
+            try:
+                for load in group():
+                    try:
+                        yield from load()
+                    except InputError as error:
+                        on_error(error)
+            except InputError as error:
+                on_error(error)
+
+
+def _groups(
+    path: Path, chosen: Format | None, encoding: str | None, annotated_only: bool
+) -> list[Callable[[], Iterator[Loader]]]:
+    """A group is a file or a stand-off folder, and a loader is a part of it that can fail alone."""
+    standoff_format = (chosen.is_folder and chosen.name) if chosen else standoff.detect(path)
+    if standoff_format:
+        return [partial(standoff.loaders, path, standoff_format, encoding)]
+    files = readable_files(path, chosen, annotated_only) if str(path) != STDIN and path.is_dir() else [path]
+    return [partial(_file_loaders, file, chosen, encoding) for file in files]
+
+
+def readable_files(folder: Path, chosen: Format | None, annotated_only: bool = False) -> list[Path]:
+    files = visible_files(folder)
+    if chosen:
+        return [path for path in files if path.suffix.lower() in chosen.extensions] or files
+    formats = {path: found for path in files if (found := format_of(path)) and found.read}
+    if annotated_only:
+        return [path for path, found in formats.items() if found.name != "text"]
+    if skipped := [path for path in files if path not in formats]:
+        warn(f"{folder}: skipped {len(skipped)} files of no known format, such as {skipped[0].name}. Name one with --from.")
+    elif not files:
+        warn(f"{folder}: the folder holds no files.")
+    return list(formats)
+
+
+def _file_loaders(path: Path, chosen: Format | None, encoding: str | None) -> Iterator[Loader]:
+    is_stdin = str(path) == STDIN
+    label, name = ("standard input", "stdin") if is_stdin else (str(path), path.stem)
+    found = chosen or format_of(path) or FORMATS["text"]
+    with naming(label), open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as file:
+        read = found.read
+        if read is None:
+            raise InputError(f"{found.name} is for output only. Give the file that it was made from.")
+        if path.suffix.lower() == ".jsonl" and found.name == "json" and not encoding:
+            yield from _line_loaders(iter(partial(file.readline, MAX_FILE_BYTES), b""), label, name)
+            return
+        data = _read_bounded(file, found)
+        if read is rs3_reader.read and not encoding:
+            documents = rs3_reader.read(data, name)
+        elif found.name == "json" and _is_json_lines(text := decode(data, encoding), path):
+            yield from _line_loaders((line.encode("utf-8", "surrogatepass") for line in text.split("\n")), label, name)
+            return
+        else:
+            documents = read(decode(data, encoding), name)
+    yield partial(_named, label, documents)
+
+
+def _named(label: str, documents: Iterator[Document]) -> list[Document]:
+    with naming(label):
+        return list(documents)
+
+
+def _read_bounded(file: BinaryIO, found: Format) -> bytes:
+    is_text = found.name in ("text", "edus")
+    data = file.read((limit := _MAX_TEXT_BYTES if is_text else MAX_FILE_BYTES) + 1)
+    if len(data) > limit:
+        size = f"{MAX_CHARACTERS:,} characters" if is_text else f"{MAX_FILE_BYTES:,} bytes"
+        raise InputError(f"it is over the limit of {size}. Split it into several files.")
+    return data
+
+
+def _is_json_lines(text: str, path: Path) -> bool:
+    first, _, rest = text.lstrip().partition("\n")
+    if path.suffix.lower() == ".jsonl" or not rest.strip():
+        return path.suffix.lower() == ".jsonl" or (str(path) == STDIN and not first)
+    try:
+        return isinstance(load_json(first), dict)
+    except InputError:
+        return False
+
+
+def _line_loaders(lines: Iterable[bytes], label: str, name: str) -> Iterator[Loader]:
+    def documents(line: bytes, number: int) -> Iterator[Document]:
+        if (text := decode(line)).strip():
+            yield from json_document.read(text, f"{name}-{number}")
+
+    for number, line in enumerate(lines, 1):
+        yield partial(_named, f"{label}: line {number}", documents(line, number))

@@ -1,0 +1,1 @@
+"""Thin layers over `Parser` for HTTP, spaCy and Ray. Each is an extra of its own."""

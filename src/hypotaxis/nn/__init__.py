@@ -1,0 +1,1 @@
+"""The torch modules. Only training imports them; parsing runs their ONNX exports."""

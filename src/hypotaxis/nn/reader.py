@@ -1,0 +1,49 @@
+"""The pretrained encoder, and the layer that turns its subword states into tagged words."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from hypotaxis.features.words import SHAPES
+from hypotaxis.nn.blocks import FeatureEmbedding
+
+BOUNDARY_TAGS = 3
+CONNECTIVE_TAGS = 3
+
+
+class WindowReader(nn.Module):
+    """Reads one window when parsing; training calls `encode` and `tag` on a whole document."""
+
+    def __init__(self, encoder: Any, layers: list[int], width: int, dropout: float) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.layers = layers
+        self.project = nn.Linear(encoder.config.hidden_size * len(layers), width)
+        self.shape = FeatureEmbedding(1, SHAPES, width)
+        self.norm = nn.LayerNorm(width)
+        self.near = nn.Linear(3 * width, width)
+        self.far = nn.Linear(3 * width, width)
+        self.out_norm = nn.LayerNorm(width)
+        self.dropout = nn.Dropout(dropout / 2)
+        self.tags = nn.Linear(width, BOUNDARY_TAGS + CONNECTIVE_TAGS)
+
+    def encode(self, ids: Tensor) -> Tensor:  # (windows, subwords) -> (windows * subwords, -1)
+        hidden = self.encoder(input_ids=ids, output_hidden_states=True).hidden_states
+        return torch.cat([hidden[layer] for layer in self.layers], -1).flatten(0, 1)
+
+    def tag(self, first_subwords: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor]:
+        words = self.norm(self.project(self.dropout(first_subwords)) + self.shape(shapes[:, None]))
+        for convolution in (self.near, self.far):
+            words = words + nn.functional.gelu(convolution(_with_neighbours(words)))
+        words = self.dropout(self.out_norm(words))
+        return words, self.tags(words)
+
+    def forward(self, ids: Tensor, firsts: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor]:
+        return self.tag(self.encode(ids[None])[firsts], shapes)
+
+
+def _with_neighbours(words: Tensor) -> Tensor:
+    """A width-3 convolution as a matrix product, which can be quantised like the encoder's."""
+    edge = torch.zeros_like(words[:1])
+    return torch.cat([torch.cat([edge, words[:-1]]), words, torch.cat([words[1:], edge])], -1)

@@ -1,0 +1,1 @@
+"""The parsers. Each turns a document into NumPy features, scores them and decodes the scores."""

@@ -1,0 +1,1 @@
+"""The sense classifiers of Dai and Huang (2018), over given arguments."""

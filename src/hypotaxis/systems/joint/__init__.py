@@ -1,0 +1,1 @@
+"""The model that does the whole job in one pass of its encoder."""

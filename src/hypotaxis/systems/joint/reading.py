@@ -1,0 +1,60 @@
+"""Running the encoder over a text of any length, and the heads that read its EDUs in order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hypotaxis.decoding.segments import softmax
+from hypotaxis.features.subwords import SubwordEncoder, cover
+from hypotaxis.features.units import Units
+from hypotaxis.features.words import Floats, Words
+from hypotaxis.progress import Report
+from hypotaxis.runtime.scorer import Scorer
+from hypotaxis.systems.joint.settings import JointSettings
+
+_EDUS_A_CALL = 96
+
+
+@dataclass(frozen=True)
+class WordStates:
+    states: Floats
+    boundaries: Floats
+    connectives: Floats
+
+
+@dataclass(frozen=True)
+class UnitStates:
+    states: Floats
+    edges: Floats
+    sums: Floats
+
+
+def read_words(
+    words: Words, encoder: SubwordEncoder, scorer: Scorer, settings: JointSettings, report: Report
+) -> WordStates:
+    """Each window is a call of its own, so that its int8 scales depend on nothing else."""
+    subwords, shapes = encoder.encode(words), words.shapes()
+    windows = cover(len(subwords.ids), settings.window, settings.margin)
+    edges = np.searchsorted(subwords.firsts, [(w.start, w.end, w.keep_start, w.keep_end) for w in windows])
+    calls = (
+        {
+            "ids": encoder.framed(subwords.ids[window.start : window.end]),
+            "firsts": subwords.firsts[start:end] - window.start + 1,
+            "shapes": shapes[start:end],
+        }
+        for window, (start, end, _, _) in zip(windows, edges, strict=True)
+    )
+    states = np.empty((len(words), settings.width), np.float32)
+    tags = np.empty((len(words), 6), np.float32)
+    for (start, _, low, high), outputs in zip(edges, scorer.run_each("reader", calls), strict=True):
+        states[low:high], tags[low:high] = (output[low - start : high - start] for output in outputs)
+        report(high, len(words))
+    return WordStates(states, softmax(tags[:, :3]), softmax(tags[:, 3:]))
+
+
+def read_units(units: Units, words: WordStates, scorer: Scorer) -> UnitStates:
+    starts = range(0, len(units), _EDUS_A_CALL)
+    blocks = (units.pooling_inputs(start, min(start + _EDUS_A_CALL, len(units))) for start in starts)
+    calls = ({"words": words.states[used], **inputs} for used, inputs in blocks)
+    pooled = np.concatenate([outputs[0] for outputs in scorer.run_each("units", calls)])
+    return UnitStates(*scorer.run("context", units=pooled))

@@ -1,0 +1,121 @@
+"""PDTB-style relations: their connectives, arguments and senses."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hypotaxis.decoding.arguments import best_arguments
+from hypotaxis.decoding.connectives import Connective, find_connectives
+from hypotaxis.decoding.segments import softmax
+from hypotaxis.document import Relation, Span, spans
+from hypotaxis.document.layers import TYPES_WITH_SENSES, RelationType
+from hypotaxis.features.units import Units, sense_inputs
+from hypotaxis.features.words import Floats, Ints, Words
+from hypotaxis.runtime.scorer import Scorer
+from hypotaxis.systems.joint.reading import WordStates
+from hypotaxis.systems.joint.settings import LINK_TYPES, JointSettings
+
+_ANCHORS_A_CALL = 256
+_RELATIONS_A_CALL = 32
+
+
+@dataclass(frozen=True)
+class RelationFinder:
+    text: str
+    words: Words
+    units: Units
+    read: WordStates
+    context: Floats
+    scorer: Scorer
+    settings: JointSettings
+
+    def find(self) -> list[Relation]:
+        """Relations without senses, in the order in which their later arguments start."""
+        connectives = find_connectives(self.read.connectives, self.words, self.units)
+        cues = np.array([-1] * len(self.units) + [connective.cue for connective in connectives])
+        hosts = np.concatenate([np.arange(len(self.units)), self.units.of_words(cues[len(self.units) :])])
+        order = np.argsort(hosts, kind="stable")
+        found = []
+        for start in range(0, len(order), _ANCHORS_A_CALL):
+            anchors = order[start : start + _ANCHORS_A_CALL]
+            for row, kind, extents in self._link(hosts[anchors], cues[anchors]):
+                connective = connectives[anchors[row] - len(self.units)] if kind == "explicit" else None
+                found.append(self._relation(kind, extents, connective))
+        return [relation for relation in found if relation.arg1 and relation.arg2]
+
+    def _link(self, hosts: Ints, cues: Ints) -> Iterator[tuple[int, RelationType, Ints | None]]:
+        inputs = self.units.link_inputs(hosts)
+        low, high = inputs["candidates"].min(), inputs["candidates"].max() + 1
+        types, edges = self.scorer.run(
+            "links",
+            states=self.context[low:high],
+            cues=self.read.states[cues] * (cues >= 0)[:, None],
+            candidates=inputs["candidates"] - low,
+            features=inputs["features"],
+        )
+        probabilities = softmax(types)
+        # The nearest arguments are often right only in part, so a relation needs less than a majority.
+        rows = np.flatnonzero((cues >= 0) | ((probabilities[:, 0] < 0.55) & (hosts > 0)))
+        extents, are_valid = best_arguments(edges[rows], self.units.reachable(hosts[rows]), cues[rows] >= 0)
+        for row, extent, is_valid in zip(rows.tolist(), extents + hosts[rows, None], are_valid, strict=True):
+            if cues[row] >= 0:
+                yield row, "explicit", extent if is_valid else None
+            elif is_valid:
+                yield row, LINK_TYPES[1 + int(probabilities[row, 1:].argmax())], extent
+
+    def _relation(self, kind: RelationType, extents: Ints | None, connective: Connective | None) -> Relation:
+        pieces = tuple(self._span(piece.start, piece.stop) for piece in connective.pieces) if connective else ()
+        if extents is not None:
+            firsts, ends = self.units.firsts[extents[::2]], self.units.ends[extents[1::2]]
+            first, second = (self._span(*edges) for edges in zip(firsts, ends, strict=True))
+        else:
+            # The connective's own EDU is all that there is to share out.
+            assert connective
+            host = self.units.of_words(np.array(connective.cue))
+            start, end = self._span(self.units.firsts[host], self.units.ends[host])
+            first, second = (start, pieces[-1][0]), (pieces[-1][1], end)
+        arguments = [
+            spans.subtract(self.text, [outer], [*pieces, *([inner] if outer[0] < inner[0] else [])])
+            for outer, inner in ((first, second), (second, first))
+        ]
+        return Relation(kind, arguments[0], arguments[1], connective=pieces)
+
+    def _span(self, first: int, end: int) -> Span:
+        return int(self.words.starts[first]), int(self.words.ends[end - 1])
+
+    def sense_logits(self, relations: Sequence[Relation]) -> Iterator[tuple[Floats, Floats]]:
+        """For each relation, the scores of the senses and of the connectives that could be inserted."""
+        starts = range(0, len(relations), _RELATIONS_A_CALL)
+        blocks = (sense_inputs(relations[i : i + _RELATIONS_A_CALL], self.words, self.units) for i in starts)
+        calls = (
+            {"words": self.read.states[used], "contexts": self.context[self.units.of_words(used)], **inputs}
+            for used, inputs in blocks
+        )
+        for senses, inserted in self.scorer.run_each("senses", calls):
+            yield from zip(senses, inserted, strict=True)
+
+    def with_senses(self, relations: Sequence[Relation]) -> tuple[Relation, ...]:
+        """The likeliest top-level class decides, and then the likeliest sense within it."""
+        settings = self.settings
+        classes = np.array([sense.partition(".")[0] for sense in settings.senses])
+        same_class = (classes[:, None] == classes).astype(np.float32)
+        logits = self.sense_logits([r for r in relations if r.type in TYPES_WITH_SENSES])
+        labelled = []
+        for relation in relations:
+            if relation.type not in TYPES_WITH_SENSES:
+                labelled.append(replace(relation, senses=(), confidence=None))
+                continue
+            senses, inserted = next(logits)
+            probabilities = softmax(senses / settings.sense_temperatures[relation.type != "explicit"])
+            by_class = same_class @ probabilities
+            best = int((probabilities * same_class[by_class.argmax()]).argmax())
+            word = None
+            if relation.type == "implicit" and settings.inserted:
+                fitting = settings.inserted_by_sense[settings.senses[best]] or range(len(inserted))
+                word = settings.inserted[max(fitting, key=inserted.__getitem__)]
+            confidence = min(round(float(by_class[best]), 3), 1.0)
+            labelled.append(
+                replace(relation, senses=(settings.senses[best],), implicit_connective=word, confidence=confidence)
+            )
+        return tuple(labelled)

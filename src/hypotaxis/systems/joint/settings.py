@@ -1,0 +1,30 @@
+"""What a joint model's manifest says about it."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from hypotaxis.document.layers import RelationType
+from hypotaxis.features.subwords import SpecialIds
+
+Direction = Literal["NS", "SN", "NN"]
+LINK_TYPES: tuple[RelationType, ...] = ("norel", "implicit", "entrel", "hypophora")
+
+
+class JointSettings(BaseModel):
+    scheme: str
+    language: str
+    special: SpecialIds
+    window: int
+    margin: int
+    layers: list[int]
+    width: int
+    labels: list[tuple[Direction, str]]
+    """Empty for a model that was trained on EDUs without trees."""
+    senses: list[str] = []
+    """Empty for a model that was trained without PDTB-style relations."""
+    inserted: list[str] = []
+    inserted_by_sense: dict[str, list[int]] = {}
+    arc_weights: list[float] = []
+    sense_temperatures: tuple[float, float] = (1.0, 1.0)
+    """For explicit relations, and for the others."""

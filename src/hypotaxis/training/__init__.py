@@ -1,0 +1,1 @@
+"""Training: one loop, a learner for each system, and the export to a model folder."""

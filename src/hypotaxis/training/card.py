@@ -1,0 +1,68 @@
+"""The model card: what a model learnt from, under which licences, and where it fails."""
+
+from hypotaxis.config.recipe import JointRecipe, Recipe, TaggedRecipe
+from hypotaxis.corpora.corpus import Corpus
+from hypotaxis.evaluation.report import Scores
+
+_SETTINGS = {"raw_text": "From raw text", "gold_edus": "With gold EDUs", "gold_arguments": "With gold arguments"}
+_FIGURES = {
+    "raw_text": ("segmentation.f1", "parseval.full", "attachment.uas", "connectives.f1", "end_to_end.exact"),
+    "gold_edus": ("parseval.full", "attachment.uas", "attachment.las"),
+    "gold_arguments": ("explicit.accuracy", "implicit.accuracy", "implicit.macro_f1"),
+}
+_ENCODER_LICENCES = {"sentence-transformers/all-MiniLM-L6-v2": "Apache 2.0"}
+
+
+def headline_figures(scores: Scores) -> list[tuple[str, str, float]]:
+    return [
+        (_SETTINGS[setting], f"{part} {name}", scores[setting][part][name])
+        for setting in scores
+        for part, name in (figure.split(".") for figure in _FIGURES[setting])
+        if part in scores[setting]
+    ]
+
+
+def model_card(recipe: Recipe, corpus: Corpus, scores: Scores) -> str:
+    documents = corpus.split("train")
+    words = sum(len(document.text.split()) for document in documents)
+    genres = sorted({str(document.meta["genre"]) for document in documents if "genre" in document.meta})
+    rows = [f"| {setting} | {name} | {value:.1f} |" for setting, name, value in headline_figures(scores)]
+    return "\n".join(
+        [
+            f"# A Hypotaxis model: {recipe.system}, trained on {corpus.name}",
+            "",
+            "Use it with `hypotaxis parse --model FOLDER`. `recipe.toml` says how it was trained.",
+            "",
+            "## Data and licences",
+            "",
+            f"- {len(documents)} training documents of {words:,} words"
+            + (f", in these genres: {', '.join(genres)}." if genres else "."),
+            f"- {corpus.credit}",
+            f"- {_starting_point(recipe)}",
+            "",
+            "## Dev scores",
+            "",
+            "Dev chose the epoch and calibrated the confidences. `scores.json` has every figure.",
+            "",
+            "| Setting | Score | Percent |",
+            "|---|---|---|",
+            *rows,
+            "",
+            "## Limits",
+            "",
+            "- It knows the language, genres and labels of its training data, and is less accurate on others.",
+            "- Links within a sentence are far more reliable than links between paragraphs.",
+            "- Its output is model-labelled: check it before you treat it as annotation.",
+            "",
+        ]
+    )
+
+
+def _starting_point(recipe: Recipe) -> str:
+    if isinstance(recipe, TaggedRecipe):
+        return f"It needs the spaCy pipeline `{recipe.pipeline}`, whose licence applies too."
+    assert isinstance(recipe, JointRecipe)
+    if recipe.start_from:
+        return f"It started from the model `{recipe.start_from}`, whose card's licences apply too."
+    licence = _ENCODER_LICENCES.get(recipe.encoder, "see its own card for its licence")
+    return f"The encoder started as `{recipe.encoder}` ({licence})."

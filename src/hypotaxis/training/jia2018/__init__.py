@@ -1,0 +1,1 @@
+"""Training the parsers of Jia et al. (2018)."""

@@ -1,0 +1,119 @@
+"""Fine-tunes an encoder and all the heads together, one document a step."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hypotaxis.config.recipe import JointRecipe
+from hypotaxis.document import Document
+from hypotaxis.errors import InputError, UsageError
+from hypotaxis.nn.bridge import TorchScorer
+from hypotaxis.nn.joint import JointNetwork
+from hypotaxis.systems.base import Request, System
+from hypotaxis.systems.joint.settings import LINK_TYPES, JointSettings
+from hypotaxis.training.joint.examples import (
+    Example,
+    gold_splits,
+    make_example,
+    sense_inventory,
+    syntax_names,
+)
+from hypotaxis.training.joint.losses import JointLoss
+from hypotaxis.training.joint.pretrained import load_encoder, load_trained
+from hypotaxis.systems.joint.system import JointSystem
+from hypotaxis.evaluation import evaluate
+from hypotaxis.training.joint.export import export_model
+from hypotaxis.training.learner import TorchLearner
+
+_WARM_UP = 0.05
+
+
+class JointLearner(TorchLearner):
+    network: JointNetwork
+    max_gradient_norm = 3.0
+
+    def __init__(self, recipe: JointRecipe, train: list[Document]) -> None:
+        train = [document for document in train if document.edus]
+        if not train:
+            raise InputError("no training document has EDUs. Give this recipe a treebank.")
+        pretrained = load_trained(recipe.start_from) if recipe.start_from else load_encoder(recipe.encoder)
+        if pretrained.settings:
+            recipe = recipe.model_copy(update=pretrained.settings.model_dump(include={"layers", "width"}))
+        _check_encoder_fits(pretrained.encoder.config, recipe)
+        self.subwords = pretrained.subwords
+        trees = [gold_splits(document.edus or ()) for document in train if document.has_tree]
+        senses, inserted, inserted_by_sense = sense_inventory(train if recipe.relations else [])
+        self.settings = JointSettings(
+            scheme=train[0].scheme,
+            special=self.subwords.special,
+            labels=sorted({split.label for splits in trees for split in splits}),
+            senses=senses,
+            inserted=inserted,
+            inserted_by_sense=inserted_by_sense,
+            **recipe.model_dump(include={"language", "window", "margin", "layers", "width"}),
+        )
+        names = {name for d in train for entry in d.syntax or () for name in syntax_names(*entry)}
+        syntax_tags = {name: index for index, name in enumerate(sorted(names))}
+        self.examples = [make_example(document, self.settings, syntax_tags) for document in train]
+        self.network = JointNetwork(
+            pretrained.encoder,
+            layers=self.settings.layers,
+            width=self.settings.width,
+            dropout=recipe.dropout,
+            labels=len(self.settings.labels),
+            link_types=len(LINK_TYPES),
+            senses=len(senses),
+            inserted=len(inserted),
+            syntax_tags=len(syntax_tags),
+        )
+        pretrained.initialise(self.network, self.settings)
+        self.optimizer = _optimizer(self.network, recipe)
+        self._loss = JointLoss(self.network, self.subwords, recipe, senses)
+
+    def batches(self, random: np.random.Generator) -> Sequence[Example]:
+        return [self.examples[index] for index in random.permutation(len(self.examples))]
+
+    def loss(self, batch: Example, random: np.random.Generator) -> Tensor:
+        return self._loss(batch, random)
+
+    def schedule(self, done: float) -> float:
+        return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
+    def system(self) -> System:
+        return JointSystem(self.settings, self.subwords, TorchScorer(self.network))
+
+    def dev_score(self, documents: list[Document]) -> float:
+        """The mean of what a user gets from raw text: units, tree and relations."""
+        system = self.system()
+        scores = evaluate(documents, [system.parse(d, Request()) for d in documents])
+        parts = [("segmentation", "f1"), ("parseval", "full"), ("attachment", "las"), ("end_to_end", "overlap")]
+        return float(np.mean([scores[part][key] for part, key in parts if part in scores] or [0]))
+
+    def export(self, folder: Path, dev: list[Document]) -> JointSettings:
+        return export_model(self.network, self.subwords, self.settings, folder, dev)
+
+
+def _optimizer(network: JointNetwork, recipe: JointRecipe) -> torch.optim.Optimizer:
+    encoder = network.reader.encoder
+    encoder.requires_grad_(recipe.encoder_learning_rate > 0)
+    # Words that training never sees keep their place among those that it does.
+    encoder.get_input_embeddings().requires_grad_(False)
+    own = set(encoder.parameters())
+    groups = [
+        {"params": [p for p in network.parameters() if p not in own], "lr": recipe.learning_rate},
+        {"params": [p for p in encoder.parameters() if p.requires_grad], "lr": recipe.encoder_learning_rate},
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+
+
+def _check_encoder_fits(config: Any, recipe: JointRecipe) -> None:
+    depth = config.num_hidden_layers
+    if not all(-depth - 1 <= layer <= depth for layer in recipe.layers):
+        raise UsageError(f"the encoder has {depth} layers. Choose `layers` among them, such as [-1].")
+    # Two positions hold the opening and closing tokens, and RoBERTa reserves two more.
+    if recipe.window > (longest := config.max_position_embeddings - 4):
+        raise UsageError(f"the encoder reads at most {longest} subwords. Lower `window`.")

@@ -1,0 +1,93 @@
+"""What training starts from: an encoder on the Hugging Face hub, or a trained model."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import transformers
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from hypotaxis.errors import ModelError
+from hypotaxis.features.subwords import SpecialIds, SubwordEncoder
+from hypotaxis.files import read_text
+from hypotaxis.nn.joint import JointNetwork
+from hypotaxis.runtime.folder import open_model
+from hypotaxis.systems.joint import loading
+from hypotaxis.systems.joint.settings import JointSettings
+from hypotaxis.training.joint.onnx_files import read_weights
+
+ENCODER_CONFIG = "encoder.json"
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    encoder: Any
+    subwords: SubwordEncoder
+    settings: JointSettings | None = None
+    weights: dict[str, Tensor] = field(default_factory=dict)
+
+    def initialise(self, network: JointNetwork, settings: JointSettings) -> None:
+        """Copy a trained model's weights. An output row is copied where both have its label."""
+        if self.settings is None:
+            return
+        own = network.state_dict()
+        old_outputs, new_outputs = _outputs(self.settings), _outputs(settings)
+        for name, weight in self.weights.items():
+            layer = name.rpartition(".")[0]
+            if layer in new_outputs:
+                for row, label in enumerate(new_outputs[layer]):
+                    if label in old_outputs[layer]:
+                        own[name][row] = weight[old_outputs[layer].index(label)]
+            elif name in own:
+                own[name].copy_(weight)
+
+
+def _outputs(settings: JointSettings) -> dict[str, list[object]]:
+    """What the rows of each output layer stand for."""
+    senses: list[object] = [*settings.senses]
+    return {
+        "labels.by_halves.2": [*(settings.labels or [None]), "continues"],
+        "labels.by_heads.2": [*settings.labels],
+        "senses.inserted": [*settings.inserted],
+    } | dict.fromkeys(("senses.shared", "senses.explicit", "senses.implicit"), senses)
+
+
+def load_trained(name: str) -> Pretrained:
+    """The weights are read back from the ONNX files, so a model needs no second copy of them."""
+    folder = open_model(name)
+    if folder.manifest.system != "joint":
+        raise ModelError(f"{name} is not a model of this recipe's system. Use start_from=default.")
+    system = loading.load(folder, 1)
+    library: Any = transformers
+    config = library.AutoConfig.for_model(**json.loads(read_text(folder.file(ENCODER_CONFIG))))
+    weights = {
+        f"{stage}.{key}": weight
+        for stage in loading.STAGES
+        for key, weight in read_weights(folder.file(f"{stage}.onnx")).items()
+    }
+    return Pretrained(library.AutoModel.from_config(config), system.subwords, system.settings, weights)
+
+
+def load_encoder(name: str) -> Pretrained:
+    library: Any = transformers
+    library.logging.set_verbosity_error()
+    library.logging.disable_progress_bar()
+    try:
+        tokenizer = library.AutoTokenizer.from_pretrained(name)
+        config = library.AutoConfig.from_pretrained(name)
+        # Dropout inside attention rules out the fused kernel, which halves a CPU's speed there.
+        config.attention_probs_dropout_prob = 0.0
+        encoder = library.AutoModel.from_pretrained(name, config=config, use_safetensors=True)
+    except (OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise ModelError(
+            f"cannot load the encoder {name}: {cause} Check the name and your connection, "
+            "or set `encoder` to a folder with safetensors weights."
+        ) from None
+    opening, separator = tokenizer.cls_token_id, tokenizer.sep_token_id
+    if opening is None or separator is None:
+        raise ModelError(f"{name} has no tokens that open and close a text. Use a BERT-like encoder.")
+    special = SpecialIds(opening, separator, tokenizer.unk_token_id or tokenizer.mask_token_id)
+    backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+    return Pretrained(encoder.float(), SubwordEncoder(backend, special))

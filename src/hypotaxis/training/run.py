@@ -1,0 +1,100 @@
+"""A whole training run: from a recipe and a corpus to a model folder."""
+
+import hashlib
+import json
+import shutil
+from importlib import import_module
+from pathlib import Path
+
+import torch
+
+from hypotaxis.config.manifest import MANIFEST, Manifest
+from hypotaxis.config.recipe import Recipe, to_toml
+from hypotaxis.corpora.corpus import Corpus
+from hypotaxis.document import Document
+from hypotaxis.errors import InputError, UsageError
+from hypotaxis.evaluation import evaluate
+from hypotaxis.evaluation.report import Scores
+from hypotaxis.files import read_text, visible_files, write_text
+from hypotaxis.runtime.folder import ModelFolder, checksum
+from hypotaxis.systems.base import Keep, Request, System
+from hypotaxis.systems.registry import load_system
+from hypotaxis.training import loop
+from hypotaxis.training.card import model_card
+from hypotaxis.training.learner import Learner
+
+_LEARNERS = {
+    "joint": "joint.learner:JointLearner",
+    "memory": "jia2018.neural:NeuralLearner",
+    "stack-lstm": "jia2018.neural:NeuralLearner",
+    "perceptron": "jia2018.perceptron:PerceptronLearner",
+    "mst": "jia2018.mst:MstLearner",
+    "senses": "dai2018:SenseLearner",
+}
+_SCORES = "scores.json"
+
+
+def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores:
+    """Returns the dev scores. The same call again resumes an unfinished run."""
+    documents, dev = corpus.split("train"), corpus.split("dev")
+    if not documents or not dev:
+        raise InputError(f"{corpus.name} has too few documents: training needs one, and dev another.")
+    run = _digest(recipe, documents + dev)
+    if _is_finished(folder, run):
+        log(f"{folder} already holds this model")
+        return dict(json.loads(read_text(folder / _SCORES))["dev"])
+    checkpoints = folder / "_checkpoints"
+    history = loop.read_history(checkpoints, run)
+    torch.manual_seed(recipe.seed)
+    module, _, name = _LEARNERS[recipe.system].partition(":")
+    learner: Learner = getattr(import_module(f"hypotaxis.training.{module}"), name)(recipe, documents)
+    for note in (f"{len(documents)} training and {len(dev)} dev documents", *learner.notes):
+        log(note)
+    loop.fit(learner, recipe, dev, checkpoints, history, log)
+
+    staging = checkpoints / "export"
+    staging.mkdir(exist_ok=True)
+    settings = learner.export(staging, dev).model_dump(mode="json")
+    checksums = {path.name: checksum(path) for path in visible_files(staging)}
+    manifest = Manifest(system=recipe.system, settings=settings, checksums=checksums)
+    scores = _dev_scores(load_system(ModelFolder(staging, manifest), torch.get_num_threads()), dev)
+    for file in checksums:
+        (staging / file).replace(folder / file)
+    training = {"run": run, "epochs": history.scores, "kept": history.best_epoch, "seconds": round(history.seconds)}
+    write_text(folder / _SCORES, json.dumps({"dev": scores, "training": training}, indent=1) + "\n")
+    write_text(folder / "recipe.toml", to_toml(recipe))
+    write_text(folder / "README.md", model_card(recipe, corpus, scores))
+    # The manifest comes last: a folder that has one is whole.
+    write_text(folder / MANIFEST, manifest.model_dump_json() + "\n")
+    shutil.rmtree(checkpoints)
+    return scores
+
+
+def _digest(recipe: Recipe, documents: list[Document]) -> str:
+    digest = hashlib.sha256(recipe.model_dump_json().encode())
+    for document in documents:
+        digest.update(ascii((document.text, document.edus, document.relations)).encode())
+    return digest.hexdigest()
+
+
+def _is_finished(folder: Path, run: str) -> bool:
+    """Also refuses a folder whose contents the run would overwrite."""
+    if (folder / MANIFEST).is_file() and (folder / _SCORES).is_file():
+        if json.loads(read_text(folder / _SCORES))["training"]["run"] == run:
+            return True
+        raise UsageError(f"{folder} holds another model. Choose another folder, or delete that one.")
+    taken = [name for name in (MANIFEST, _SCORES, "recipe.toml", "README.md") if (folder / name).exists()]
+    if folder.is_file() or (taken and not (folder / "_checkpoints").is_dir()):
+        raise UsageError(f"{folder} holds files that training would overwrite. Choose a new folder.")
+    return False
+
+
+def _dev_scores(system: System, dev: list[Document]) -> Scores:
+    """The exported model's scores, in each setting that it and the corpus allow."""
+    settings: dict[str, Keep | None] = {"raw_text": None, "gold_edus": "edus", "gold_arguments": "arguments"}
+    scores = {}
+    for name, keep in settings.items():
+        usable = [d for d in dev if keep is None or (d.edus if keep == "edus" else d.relations)]
+        if usable and system.needs in (None, keep):
+            scores[name] = evaluate(usable, [system.parse(d, Request(keep)) for d in usable])
+    return scores

@@ -1,0 +1,1 @@
+"""What people see and use: outlines, pages, diagrams, chunks and summaries."""

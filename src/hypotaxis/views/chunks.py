@@ -1,0 +1,139 @@
+"""Chunks within a hard limit, cut where they break the fewest of the tree's arcs."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hypotaxis.document import Document, Span, spans
+from hypotaxis.document.centrality import depths
+from hypotaxis.document.schemes import is_same_unit
+from hypotaxis.errors import UsageError
+from hypotaxis.features.layout import find_headings
+from hypotaxis.features.units import document_units
+from hypotaxis.features.words import INSIDE
+from hypotaxis.views.excerpt import Excerpt, excerpt_of
+
+Length = Callable[[str], int]
+
+
+@dataclass(frozen=True)
+class Costs:
+    """In arcs. The defaults were chosen on GUM's dev split, with `benchmarks/chunks.py --tune`."""
+
+    chunk: float = 2.0
+    boundaries: tuple[float, float, float, float] = (6.0, 2.0, 0.6, 0.0)
+    """For a cut inside an EDU, between EDUs, between sentences, and between blocks."""
+    doubtful_arc: float = 0.5
+    """What an arc with no confidence is worth. A certain one is worth 1."""
+    after_heading: float = 1.5
+
+
+def count_words(text: str) -> int:
+    return len(text.split())
+
+
+def find_chunks(
+    document: Document, limit: int, length: Length | None = None, *, context: bool = False, costs: Costs | None = None
+) -> list[Excerpt]:
+    text, edus, length, costs = document.text, document.edus or (), length or count_words, costs or Costs()
+    if not text.strip():
+        return []
+    edges = [0, *(edu.start for edu in edus[1:]), len(text)]
+    kinds = document_units(document).boundaries.tolist() if edus else [INSIDE]
+    headings = find_headings(text)
+    heading_ends = {end for _, end in headings}
+    atoms: list[Span] = []
+    cut_costs, atom_of = [], []
+    for start, end, kind in zip(edges, edges[1:], kinds, strict=False):
+        atom_of.append(len(atoms))
+        for place, piece in enumerate(_fitting(text, spans.trim(text, start, end), limit, length)):
+            previous_end = atoms[-1][1] if atoms else -1
+            cost = costs.boundaries[INSIDE if place or previous_end == piece[0] else kind]
+            cut_costs.append(costs.chunk + cost + costs.after_heading * (previous_end in heading_ends))
+            atoms.append(piece)
+    arcs = [
+        (atom_of[index], atom_of[edu.head], 1 - (1 - costs.doubtful_arc) * (1 - (1 if edu.confidence is None else edu.confidence)))
+        for index, edu in enumerate(edus)
+        if edu.head is not None
+    ]
+    firsts = best_cuts(cut_costs, arcs, _fits(text, atoms, limit, length))
+    places = spans.group(atoms, firsts)
+    contexts = _contexts(document, places, headings) if context else [None] * len(places)
+    return [excerpt_of(document, (place,), around) for place, around in zip(places, contexts, strict=True)]
+
+
+def best_cuts(cut_costs: Sequence[float], arcs: Sequence[tuple[int, int, float]], fits: Callable[[int, int], bool]) -> list[int]:
+    """The first atom of each chunk, such that the costs of the cuts and of the arcs cut are least.
+
+    An arc that a chunk keeps counts as a gain. `open_costs[i]` is the cost so far if the open chunk
+    began at atom i, and only those that still fit are looked at, so the time is linear for a given limit.
+    """
+    closing = defaultdict(list)
+    for a, b, weight in arcs:
+        closing[max(a, b)].append((min(a, b), weight))
+    open_costs, opened_at = np.zeros(len(cut_costs)), []
+    earliest, best = 0, 0.0
+    for last, cut_cost in enumerate(cut_costs):
+        open_costs[last] = best + cut_cost
+        while earliest < last and not fits(earliest, last):
+            earliest += 1
+        for other, weight in closing[last]:
+            open_costs[earliest : other + 1] -= weight
+        candidates = open_costs[earliest : last + 1].copy()
+        # A tokenizer may make more of a shorter text, so the choice itself is checked.
+        while not fits(first := earliest + int(candidates.argmin()), last):
+            candidates[first - earliest] = np.inf
+        opened_at.append(first)
+        best = float(open_costs[first])
+    firsts = [len(cut_costs)]
+    while firsts[-1]:
+        firsts.append(opened_at[firsts[-1] - 1])
+    return firsts[:0:-1]
+
+
+def _fits(text: str, atoms: list[Span], limit: int, length: Length) -> Callable[[int, int], bool]:
+    if length is not count_words:
+        return lambda first, last: first == last or length(text[atoms[first][0] : atoms[last][1]]) <= limit
+    words = spans.SpanIndex(spans.split_at_spaces(text))
+    return lambda first, last: len(words.touching((atoms[first][0], atoms[last][1]))) <= limit
+
+
+def _fitting(text: str, span: Span, limit: int, length: Length) -> Iterator[Span]:
+    """A unit that is too long becomes its words, and a word that is too long its characters."""
+    start, end = span
+    if length(text[start:end]) <= limit:
+        yield span
+    elif len(words := spans.split_at_spaces(text[start:end])) > 1:
+        for low, high in words:
+            yield from _fitting(text, (start + low, start + high), limit, length)
+    elif end - start > 1:
+        yield from _fitting(text, (start, (start + end) // 2), limit, length)
+        yield from _fitting(text, ((start + end) // 2, end), limit, length)
+    else:
+        raise UsageError(f"the character {text[start]!r} alone is over the limit of {limit}. Raise the limit.")
+
+
+def _contexts(document: Document, places: Sequence[Span], headings: Sequence[Span]) -> list[Excerpt | None]:
+    """The heading that a chunk stands under or, without one, the unit that its most central one depends on."""
+    edus = document.edus or ()
+    units, depth, starts = spans.SpanIndex(edu.span for edu in edus), depths(edus), [start for start, _ in headings]
+    pieces = defaultdict(list)
+    for edu in edus:
+        if is_same_unit(edu.relation):
+            pieces[edu.head].append(edu.span)
+    found: list[Excerpt | None] = []
+    for place in places:
+        own = units.touching(place)
+        outward = [index for index in own if edus[index].head is not None and edus[index].head not in own]
+        if heading := bisect_right(starts, place[0]):
+            around = [headings[heading - 1]] * (headings[heading - 1][1] <= place[0])
+        elif outward and all(edus[index].head is not None for index in own):
+            head = edus[min(outward, key=depth.__getitem__)].head or 0
+            around = sorted([edus[head].span, *pieces[head]])
+        else:
+            around = []
+        found.append(excerpt_of(document, tuple(around)) if around else None)
+    return found
