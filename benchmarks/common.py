@@ -31,7 +31,8 @@ def trained(recipe_name, overrides, corpus, folder, keep):
     from hypotaxis.config.recipe import load_recipe
     from hypotaxis.training.run import train
 
-    parses = folder / "_test.jsonl"
+    parses, keys = folder / "_test.jsonl", load_recipe(recipe_name).model_dump()
+    overrides = [setting for setting in overrides if setting.partition("=")[0] in keys]
     train(load_recipe(recipe_name, overrides), corpus, folder, lambda line: log(f"{folder}: {line}"))
     if not parses.exists():
         parser = hypotaxis.load(folder, threads=1)
@@ -41,6 +42,11 @@ def trained(recipe_name, overrides, corpus, folder, keep):
 
 def training_record(folder):
     return json.loads(read_text(folder / "scores.json"))["training"]
+
+
+def minutes_and_dev(folder):
+    record = training_record(folder)
+    return record["seconds"] / 60, max(record["epochs"])
 
 
 def mean_and_spread(values):
@@ -63,7 +69,10 @@ def significance(gold, runs_a, runs_b, **choices):
     from hypotaxis.evaluation.significance import compare_counts
 
     def counts(runs):
-        return [total(count(document, run[i], Options(**choices)) for run in runs) for i, document in enumerate(gold)]
+        return [
+            total(count(document, run[i], Options(**choices)) for run in runs)
+            for i, document in enumerate(gold)
+        ]
 
     seeds = min(len(runs_a), len(runs_b))
     return compare_counts(counts(runs_a[:seeds]), counts(runs_b[:seeds]))
@@ -81,7 +90,9 @@ def publish(options, page, section, text):
         path = DOCS / page
         pattern = re.compile(rf"(<!-- {section} -->\n).*?(<!-- /{section} -->)", re.DOTALL)
         updated, found = pattern.subn(lambda match: f"{match[1]}{text}\n{match[2]}", read_text(path))
-        write_text(path, updated if found else f"{updated}\n<!-- {section} -->\n{text}\n<!-- /{section} -->\n")
+        write_text(
+            path, updated if found else f"{updated}\n<!-- {section} -->\n{text}\n<!-- /{section} -->\n"
+        )
 
 
 def save_plot(options, name, draw, panels=1):
@@ -91,7 +102,9 @@ def save_plot(options, name, draw, panels=1):
     matplotlib.use("Agg")
     from matplotlib import pyplot
 
-    figure, axes = pyplot.subplots(1, panels, figsize=(5.2 * panels, 3.6), layout="constrained", squeeze=False)
+    figure, axes = pyplot.subplots(
+        1, panels, figsize=(5.2 * panels, 3.6), layout="constrained", squeeze=False
+    )
     draw(list(axes[0]))
     folder = DOCS / "images" if options.docs else ROOT / "runs"
     folder.mkdir(exist_ok=True)

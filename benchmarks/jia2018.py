@@ -22,6 +22,7 @@ PAPER = {
 }
 ABLATION = ("basic", "basic-position", "refined")
 CONTRASTS = (("refined", "basic-position"), ("basic-position", "basic"), ("basic-position", "stack-lstm"))
+SMALL = ("word_hidden=64", "tag_hidden=24", "learning_rate=0.002", "epochs=8", "patience=2")
 LIST_LABELS = {"joint-list", "list", "joint"}
 
 
@@ -30,7 +31,7 @@ class Results:
     name: str
     gold: list
     runs: dict
-    minutes: dict
+    records: dict
     commonest: str
 
     def scores(self, system, **choices):
@@ -38,24 +39,41 @@ class Results:
 
     def mean_by(self, system, key, metric):
         scores = [score["by"][key] for score in self.scores(system, by=[key])]
-        return {name: (fmean(s[name][metric] for s in scores), row["gold"]) for name, row in scores[0].items() if row["gold"]}
+        return {
+            name: (fmean(s[name][metric] for s in scores), row["gold"])
+            for name, row in scores[0].items()
+            if row["gold"]
+        }
 
 
 def run_all(key, path, options):
     corpus = open_corpus(path)
-    runs, minutes = {}, {}
+    runs, records = {}, {}
+
+    def run(name, system, seed, small):
+        folder = ROOT / "runs" / "jia2018" / key / f"{system}{'-small' * small}-{seed}"
+        overrides = [f"seed={seed}", *SMALL * small]
+        runs.setdefault(name, []).append(
+            common.trained(f"jia2018/{system}", overrides, corpus, folder, "edus")
+        )
+        records.setdefault(name, []).append(common.minutes_and_dev(folder))
+
+    if options.small and key == "scidtb":
+        run("refined, full size", "refined", 1, False)
     for seed in range(1, options.seeds + 1):
         for system in PAPER if seed == 1 else ABLATION:
-            folder = ROOT / "runs" / "jia2018" / key / f"{system}-{seed}"
-            overrides = [f"seed={seed}", *options.set]
-            runs.setdefault(system, []).append(common.trained(f"jia2018/{system}", overrides, corpus, folder, "edus"))
-            minutes.setdefault(system, []).append(common.training_record(folder)["seconds"] / 60)
-    labels = Counter(edu.relation for document in corpus.split("train") for edu in document.edus if edu.relation)
-    return Results(corpus.name, corpus.split("test"), runs, minutes, labels.most_common(1)[0][0])
+            run(system, system, seed, options.small and system not in ("perceptron", "mst"))
+    labels = Counter(
+        edu.relation for document in corpus.split("train") for edu in document.edus if edu.relation
+    )
+    return Results(corpus.name, corpus.split("test"), runs, records, labels.most_common(1)[0][0])
 
 
 def attach_to_previous(document, label):
-    edus = [Edu(*e.span, i - 1, label, "satellite", 0) if i else Edu(*e.span, order=0) for i, e in enumerate(document.edus)]
+    edus = [
+        Edu(*e.span, i - 1, label, "satellite", 0) if i else Edu(*e.span, order=0)
+        for i, e in enumerate(document.edus)
+    ]
     return replace(document, edus=tuple(edus), signals=None, secondary_edges=None)
 
 
@@ -64,11 +82,18 @@ def overall(results):
     results = replace(results, runs={"attach to previous": [baseline]} | results.runs)
     rows = []
     for system, runs in results.runs.items():
-        fine, coarse = ([s["attachment"] for s in results.scores(system, labels=kind)] for kind in ("fine", "coarse"))
-        figures = [mean_and_spread(s[m] for s in side) for side, m in ((fine, "uas"), (fine, "las"), (coarse, "las"))]
-        known = [len(runs), fmean(results.minutes[system]), " / ".join(map(str, PAPER[system]))] if system in PAPER else [""] * 3
-        rows.append([system, *figures, *known])
-    return table(["System", "UAS", "Fine LAS", "Coarse LAS", "Seeds", "Minutes", "Paper, on RST-DT"], rows)
+        fine, coarse = (
+            [s["attachment"] for s in results.scores(system, labels=kind)] for kind in ("fine", "coarse")
+        )
+        figures = [
+            mean_and_spread(s[m] for s in side) for side, m in ((fine, "uas"), (fine, "las"), (coarse, "las"))
+        ]
+        records = results.records.get(system)
+        known = [len(runs), *map(fmean, zip(*records, strict=True))] if records else [""] * 3
+        rows.append([system, *figures, *known, " / ".join(map(str, PAPER.get(system, ())))])
+    return table(
+        ["System", "UAS", "Fine LAS", "Coarse LAS", "Seeds", "Minutes", "Dev", "Paper, on RST-DT"], rows
+    )
 
 
 def by_length(results):
@@ -79,13 +104,18 @@ def by_length(results):
 
 def by_relation(results):
     without, with_memory = (results.mean_by(system, "relation", "f1") for system in ABLATION[1:])
-    rows = [[name, gold, f1, with_memory[name][0], f"{with_memory[name][0] - f1:+.1f}"] for name, (f1, gold) in without.items()]
+    rows = [
+        [name, gold, f1, with_memory[name][0], f"{with_memory[name][0] - f1:+.1f}"]
+        for name, (f1, gold) in without.items()
+    ]
     return table(["Class", "Arcs", "basic-position F1", "refined F1", "Gain"], rows)
 
 
 def lists(results):
     def arcs(documents):
-        return {(d.id, i, e.head) for d in documents for i, e in enumerate(d.edus) if e.relation in LIST_LABELS}
+        return {
+            (d.id, i, e.head) for d in documents for i, e in enumerate(d.edus) if e.relation in LIST_LABELS
+        }
 
     def row(name, sets):
         spans = [abs(index - head) for found in sets for _, index, head in found] or [0]
@@ -107,14 +137,20 @@ def contrasts(results):
     rows = []
     for better, worse in CONTRASTS:
         tested = common.significance(results.gold, results.runs[worse], results.runs[better])["attachment"]
-        rows.append([f"{better} over {worse}", *(common.difference(tested[metric]) for metric in ("uas", "las"))])
+        rows.append(
+            [f"{better} over {worse}", *(common.difference(tested[metric]) for metric in ("uas", "las"))]
+        )
     return table(["Contrast", "UAS", "Coarse LAS"], rows)
 
 
 def plot(axes, everything):
     for panel, results in zip(axes, everything, strict=True):
         for system, marker in zip(ABLATION, "s^o", strict=True):
-            points = {name: uas for name, (uas, _) in results.mean_by(system, "length", "uas").items() if name != "root"}
+            points = {
+                name: uas
+                for name, (uas, _) in results.mean_by(system, "length", "uas").items()
+                if name != "root"
+            }
             panel.plot(list(points), list(points.values()), marker=marker, label=system)
         panel.set(title=results.name, xlabel="dependency length in EDUs", ylabel="UAS", ylim=(0, 100))
         panel.legend()
@@ -123,7 +159,9 @@ def plot(axes, everything):
 def main():
     cli = common.arguments(__doc__, "scidtb", "gum", "rstdt")
     cli.add_argument("--seeds", type=int, default=3, help="for the three rows of the ablation")
-    cli.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="override a key in every recipe")
+    cli.add_argument(
+        "--small", action="store_true", help="narrower networks and fewer epochs, in a third of the time"
+    )
     options = cli.parse_args()
     paths = {key: path for key in ("scidtb", "gum", "rstdt") if (path := getattr(options, key))}
     if not paths:

@@ -9,15 +9,51 @@ if TYPE_CHECKING:
     from hypotaxis.api.uses import chunk, summarize
     from hypotaxis.document import Document, Edu, Node, Relation, SecondaryEdge, Signal, Thread
     from hypotaxis.document.conversions import binarize, from_chain, from_constituents, to_dependencies
-    from hypotaxis.errors import HypotaxisError, HypotaxisWarning, InputError, MissingExtraError, ModelError, UsageError
+    from hypotaxis.errors import (
+        HypotaxisError,
+        HypotaxisWarning,
+        InputError,
+        MissingExtraError,
+        ModelError,
+        UsageError,
+    )
     from hypotaxis.evaluation import compare, evaluate
     from hypotaxis.formats.json_document import from_dict, to_dict
     from hypotaxis.views.excerpt import Excerpt
 
 __version__ = "0.1.0"
 __all__ = [
-    "Document", "Edu", "Excerpt", "HypotaxisError", "HypotaxisWarning", "InputError", "MissingExtraError", "ModelError", "Node", "Parser", "Relation", "SecondaryEdge", "Signal", "Thread", "UsageError",
-    "binarize", "chunk", "compare", "dumps", "evaluate", "from_chain", "from_constituents", "from_dict", "load", "parse", "read", "read_all", "summarize", "to_dependencies", "to_dict", "write",
+    "Document",
+    "Edu",
+    "Excerpt",
+    "HypotaxisError",
+    "HypotaxisWarning",
+    "InputError",
+    "MissingExtraError",
+    "ModelError",
+    "Node",
+    "Parser",
+    "Relation",
+    "SecondaryEdge",
+    "Signal",
+    "Thread",
+    "UsageError",
+    "binarize",
+    "chunk",
+    "compare",
+    "dumps",
+    "evaluate",
+    "from_chain",
+    "from_constituents",
+    "from_dict",
+    "load",
+    "parse",
+    "read",
+    "read_all",
+    "summarize",
+    "to_dependencies",
+    "to_dict",
+    "write",
 ]
 
 # Each name is imported on first use, so that a command loads only what it needs.

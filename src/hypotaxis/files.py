@@ -65,7 +65,7 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+    scratch = path.with_name(f"_{uuid.uuid4().hex}.part")
     try:
         yield scratch
         scratch.replace(path)

@@ -21,7 +21,9 @@ def read(path: PathLike, format: str | None = None, *, encoding: str | None = No
     """The one document in a file. Without `format`, its extension decides."""
     documents = list(islice(read_all(path, format, encoding=encoding), 2))
     if len(documents) != 1:
-        raise InputError(f"{path}: it holds {'several documents' if documents else 'no document'}. Use read_all.")
+        raise InputError(
+            f"{path}: it holds {'several documents' if documents else 'no document'}. Use read_all."
+        )
     return documents[0]
 
 
@@ -42,7 +44,7 @@ def documents_at(
     pdtb_split: str = "ji",
     as_gold: bool = False,
 ) -> Iterator[Document]:
-    """Gold that is a published corpus, or has a test/ folder, means its test split unless another is named."""
+    """Gold that is a published corpus, or has a test/ folder, means its test split by default."""
     if split is not None and split not in SPLITS:
         raise UsageError(f"{split!r} is not a split. Use train, dev or test.")
     corpus = known_corpus(path, encoding, pdtb_split) if path.is_dir() and not format else None

@@ -99,7 +99,9 @@ class Output:
             try:
                 name = file_name(document.id)
                 if name.casefold() in self._taken:
-                    raise InputError(f"{document.id}: an earlier document was written to the same file. Give each its own id.")
+                    raise InputError(
+                        f"{document.id}: an earlier document took the same file. Give each its own id."
+                    )
                 self._taken.add(name.casefold())
                 self._write_own_files(document, name)
                 if self.renderer.format.name == "conll16":
@@ -111,7 +113,10 @@ class Output:
     def _write_own_files(self, document: Document, name: str) -> None:
         format = self.renderer.format
         if not format.is_folder:
-            path, text = self.guard.check(self.path / f"{name}{format.extensions[0]}"), self.renderer.one(document)
+            path, text = (
+                self.guard.check(self.path / f"{name}{format.extensions[0]}"),
+                self.renderer.one(document),
+            )
             with naming(path):
                 write_text(path, text)
             return
@@ -122,7 +127,10 @@ class Output:
             # The reader takes this ending for an extension, so an id that has it needs another.
             name += ".txt" * name.lower().endswith((".txt", ".pipe"))
             annotation = pdtb.write(document, version=2 if format.name == "pdtb2" else 3)
-            files = {self.path / "raw" / section / name: document.text, self.path / "gold" / section / name: annotation}
+            files = {
+                self.path / "raw" / section / name: document.text,
+                self.path / "gold" / section / name: annotation,
+            }
         for path in [self.guard.check(path) for path in files]:
             with naming(path):
                 write_text(path, files[path], standoff.raw_encoding(name))
@@ -131,5 +139,7 @@ class Output:
 def _at_most_one(documents: Iterable[Document], path: Path) -> Iterator[Document]:
     for count, document in enumerate(documents):
         if count:
-            raise UsageError(f"{path} can hold one document, and there are several. Name a .jsonl file or a folder.")
+            raise UsageError(
+                f"{path} can hold one document, and there are several. Name a .jsonl file or a folder."
+            )
         yield document

@@ -52,7 +52,9 @@ class Parser:
         """
         request = Request(keep, units, only, progress)
         if not isinstance(text, str | Document):
-            raise InputError(f"a text must be a str or a Document, not {type(text).__name__}. Decode it first.")
+            raise InputError(
+                f"a text must be a str or a Document, not {type(text).__name__}. Decode it first."
+            )
         document = Document(text) if isinstance(text, str) else text
         with naming(document.id):
             kept = {"edus": document.edus, "arguments": document.relations, None: ()}[keep]
@@ -73,7 +75,9 @@ class Parser:
         """Parse lazily and in order, a few texts ahead."""
         if isinstance(texts, str):
             raise UsageError("parse_many takes several texts. Use parse for one.")
-        return ordered_map(lambda text: self.parse(text, keep=keep, units=units, only=only), texts, self._threads)
+        return ordered_map(
+            lambda text: self.parse(text, keep=keep, units=units, only=only), texts, self._threads
+        )
 
     def _supplied(self, document: Document, request: Request) -> Document:
         """The papers' systems need EDUs or arguments. If they are not given, the bundled model finds them."""
@@ -82,7 +86,9 @@ class Parser:
             return document
         if needs == "edus":
             if request.keep == "arguments" or request.only == "relations":
-                raise UsageError("this model gives trees, not relations. Use the default model or a dai2018 one.")
+                raise UsageError(
+                    "this model gives trees, not relations. Use the default model or a dai2018 one."
+                )
             request = replace(request, only="edus")
         return self._bundled.parse(document, request)
 
@@ -100,7 +106,9 @@ def worker_count(threads: int | None) -> int:
 
 def _warn_of_other_script(document: Document) -> None:
     sample = document.text[:_SCRIPT_SAMPLE]
-    if not sample.isascii() and 2 * len(regex.findall(r"\p{Latin}", sample)) < len(regex.findall(r"\p{L}", sample)):
+    if not sample.isascii() and 2 * len(regex.findall(r"\p{Latin}", sample)) < len(
+        regex.findall(r"\p{L}", sample)
+    ):
         warn(f"{document.id}: this model is for English, and most of the text is in another script.")
 
 
@@ -114,6 +122,8 @@ def default_parser() -> Parser:
     return Parser()
 
 
-def parse(text: str | Document, *, keep: Keep | None = None, units: Leaves = "edus", only: Only | None = None) -> Document:
+def parse(
+    text: str | Document, *, keep: Keep | None = None, units: Leaves = "edus", only: Only | None = None
+) -> Document:
     """Parse with the bundled model, which is loaded on the first call."""
     return default_parser().parse(text, keep=keep, units=units, only=only)

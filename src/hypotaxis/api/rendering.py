@@ -19,12 +19,12 @@ class Renderer:
         format = self.format
         if format.needs and all(getattr(document, layer) is None for layer in format.needs):
             raise InputError(
-                f"{document.id}: it has no {format.needs[0].replace('edus', 'EDUs')} to write as {format.name}. "
-                "Use `hypotaxis parse` to predict them."
+                f"{document.id}: it has no {format.needs[0].replace('edus', 'EDUs')} to write as "
+                f"{format.name}. Use `hypotaxis parse` to predict them."
             )
         if dropped := [layer for layer in format.dropped(document) if layer not in self._reported]:
             self._reported.update(dropped)
-            warn(f"{format.name} cannot hold these layers, and drops them: {', '.join(dropped)}. json keeps all.")
+            warn(f"{format.name} cannot hold these, and drops them: {', '.join(dropped)}. json keeps all.")
 
     def one(self, document: Document) -> str:
         return "".join(self.joined([document]))

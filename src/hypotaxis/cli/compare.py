@@ -12,7 +12,9 @@ def compare(
     second: Annotated[Path, Argument(metavar="PREDICTED_B")],
     split: o.Split = None,
     as_json: o.AsJson = False,
-    trials: Annotated[int, Option(min=1, help="Shuffles for the test, and resamples for the interval.")] = 2000,
+    trials: Annotated[
+        int, Option(min=1, help="Shuffles for the test, and resamples for the interval.")
+    ] = 2000,
     seed: Annotated[int, Option(min=0)] = 1,
     parseval: o.Parseval = "original",
     average: o.Average = "micro",

@@ -13,7 +13,9 @@ def convert(
     source_format: o.From = None,
     encoding: o.Encoding = None,
     split: o.Split = None,
-    from_chain: Annotated[bool, Option("--from-chain", help="The input's arcs are in the chain scheme.")] = False,
+    from_chain: Annotated[
+        bool, Option("--from-chain", help="The input's arcs are in the chain scheme.")
+    ] = False,
     binarize: Annotated[bool, Option("--binarize", help="Give every node two children.")] = False,
     dependencies: o.Dependencies = "li",
 ) -> None:

@@ -9,13 +9,18 @@ from hypotaxis.errors import UsageError
 
 def evaluate(
     gold: o.Gold,
-    predicted: Annotated[Path | None, Argument(metavar="[PREDICTED]", help="A parser's output; or use --model.")] = None,
+    predicted: Annotated[
+        Path | None, Argument(metavar="[PREDICTED]", help="A parser's output; or use --model.")
+    ] = None,
     model: o.Models = None,
     split: o.Split = None,
     keep: o.Keep = None,
     as_json: o.AsJson = False,
     by: Annotated[
-        list[str] | None, Option(metavar="KEY", help="Break down by relation, length, confidence, or a meta key such as genre.")
+        list[str] | None,
+        Option(
+            metavar="KEY", help="Break down by relation, length, confidence, or a meta key such as genre."
+        ),
     ] = None,
     confusion: Annotated[bool, Option("--confusion", help="Add confusion matrices.")] = False,
     parseval: o.Parseval = "original",
@@ -43,7 +48,9 @@ def evaluate(
         parses = sides.predicted(predicted)
     else:
         job = Job([], None, None, None, model, threads)
-        parses = list(job.each(lambda text, report: job.parser.parse(text, keep=keep, progress=report), sides.gold))
+        parses = list(
+            job.each(lambda text, report: job.parser.parse(text, keep=keep, progress=report), sides.gold)
+        )
         job.failures.finish()
     scores = evaluation.evaluate(
         sides.gold,

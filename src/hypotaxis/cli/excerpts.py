@@ -12,7 +12,9 @@ File = Annotated[str | None, Option("-o", "--output", metavar="FILE", help="Writ
 def chunk(
     max_words: o.MaxWords,
     inputs: o.Inputs = None,
-    context: Annotated[bool, Option("--context", help="Add the heading or central unit that each chunk depends on.")] = False,
+    context: Annotated[
+        bool, Option("--context", help="Add the heading or central unit that each chunk depends on.")
+    ] = False,
     output: File = None,
     model: o.Models = None,
     threads: o.Threads = None,
@@ -25,7 +27,9 @@ def chunk(
     from hypotaxis.views.chunks import find_chunks
 
     job = Job(inputs, source_format, encoding, None, model, threads)
-    chunks = (part for document in job.with_trees() for part in find_chunks(document, max_words, context=context))
+    chunks = (
+        part for document in job.with_trees() for part in find_chunks(document, max_words, context=context)
+    )
     job.print((dump_json(part.to_dict()) + "\n" for part in chunks), output)
 
 

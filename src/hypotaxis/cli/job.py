@@ -85,7 +85,9 @@ class Job:
             self.print(Renderer(format, width).joined(documents, self.failures), None)
             return
         several = len(self.inputs) > 1 or self.inputs[0].is_dir() or str(output).endswith(("/", "\\"))
-        Output(Path(str(output)), Renderer(format), self._guard, self.failures).write(documents, several=several)
+        Output(Path(str(output)), Renderer(format), self._guard, self.failures).write(
+            documents, several=several
+        )
         self.failures.finish()
 
     def print(self, pieces: Iterator[str], output: str | None) -> None:

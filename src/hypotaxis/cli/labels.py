@@ -5,7 +5,8 @@ from typer import Option
 
 def labels(
     scheme: Annotated[
-        Literal["gum", "pdtb", "rstdt", "scidtb"] | None, Option(help="One label set. By default, those of the bundled model.")
+        Literal["gum", "pdtb", "rstdt", "scidtb"] | None,
+        Option(help="One label set. By default, those of the bundled model."),
     ] = None,
 ) -> None:
     """Explain each label in a line, with an example."""

@@ -7,30 +7,50 @@ from typer import Argument, Option
 
 Inputs = Annotated[
     list[Path] | None,
-    Argument(metavar="[INPUT]...", help="Files or folders; - is standard input, the default.", show_default=False, readable=False),
+    Argument(
+        metavar="[INPUT]...",
+        help="Files or folders; - is standard input, the default.",
+        show_default=False,
+        readable=False,
+    ),
 ]
 Gold = Annotated[Path, Argument(metavar="GOLD", help="An annotated file, a folder of them, or a corpus.")]
-From = Annotated[str | None, Option("--from", metavar="FORMAT", help="The input's format, if its extension does not say.")]
+From = Annotated[
+    str | None, Option("--from", metavar="FORMAT", help="The input's format, if its extension does not say.")
+]
 To = Annotated[
     str | None,
     Option(
         "--to",
         metavar="FORMAT",
-        help="tree, json, html, svg, rs3, rs4, rsd, dis, scidtb, conllu, tok, rels, pdtb, pdtb2, conll16, edus or "
-        "text. Without it, the extension of -o decides.",
+        help="tree, json, html, svg, rs3, rs4, rsd, dis, scidtb, conllu, tok, rels, pdtb, pdtb2, "
+        "conll16, edus or text. Without it, the extension of -o decides.",
     ),
 ]
-Out = Annotated[str | None, Option("-o", "--output", metavar="PATH", help="A file or, for several documents, a folder or a .jsonl file.")]
+Out = Annotated[
+    str | None,
+    Option(
+        "-o", "--output", metavar="PATH", help="A file or, for several documents, a folder or a .jsonl file."
+    ),
+]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if it is not UTF-8.")]
 Split = Annotated[str | None, Option(metavar="NAME", help="Read a corpus's train, dev or test split.")]
 Models = Annotated[
     list[str] | None,
-    Option("--model", metavar="NAME|DIR", help="A bundled model or a model folder. Repeat it for a vote among dai2018 models."),
+    Option(
+        "--model",
+        metavar="NAME|DIR",
+        help="A bundled model or a model folder. Repeat it for a vote among dai2018 models.",
+    ),
 ]
 Threads = Annotated[int | None, Option(metavar="N", min=1, help="Cores to use. By default all, up to 8.")]
-Keep = Annotated[Literal["edus", "arguments"] | None, Option(help="Keep the input's EDUs, or its relations' arguments.")]
+Keep = Annotated[
+    Literal["edus", "arguments"] | None, Option(help="Keep the input's EDUs, or its relations' arguments.")
+]
 Units = Annotated[Literal["edus", "sentences"], Option(help="The tree's leaves.")]
-Only = Annotated[Literal["edus", "tree", "relations"] | None, Option(help="Predict this layer, and skip the others.")]
+Only = Annotated[
+    Literal["edus", "tree", "relations"] | None, Option(help="Predict this layer, and skip the others.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 MaxWords = Annotated[int, Option(metavar="N", min=1, help="The limit, in words between spaces.")]
 Dependencies = Annotated[
@@ -41,6 +61,7 @@ Average = Annotated[Literal["micro", "macro"], Option(help="Average Parseval ove
 Labels = Annotated[Literal["coarse", "fine"], Option(help="Compare the tree's classes, or its full labels.")]
 Level = Annotated[int, Option(min=1, max=2, help="The level at which senses are compared.")]
 Classes = Annotated[
-    Literal["all", "pdtb2", "pdtb3"], Option(help="At level 2, score all implicit senses, or the usual 11 or 14.")
+    Literal["all", "pdtb2", "pdtb3"],
+    Option(help="At level 2, score all implicit senses, or the usual 11 or 14."),
 ]
 PdtbSplit = Annotated[Literal["ji", "lin"], Option(help="Which sections of the PDTB make up each split.")]

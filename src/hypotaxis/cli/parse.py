@@ -22,5 +22,7 @@ def parse(
 
     format = output_format(to, Path(output) if output else None)
     job = Job(inputs, source_format, encoding, split, model or ["default"], threads)
-    parsed = job.each(lambda text, report: job.parser.parse(text, keep=keep, units=units, only=only, progress=report))
+    parsed = job.each(
+        lambda text, report: job.parser.parse(text, keep=keep, units=units, only=only, progress=report)
+    )
     job.write(parsed, format, output)

@@ -14,7 +14,9 @@ from hypotaxis.markup import printable
 
 
 class Sides:
-    def __init__(self, gold: Path, format: str | None, encoding: str | None, split: str | None, pdtb_split: str) -> None:
+    def __init__(
+        self, gold: Path, format: str | None, encoding: str | None, split: str | None, pdtb_split: str
+    ) -> None:
         self.gold = list(documents_at(gold, format, encoding, split, pdtb_split=pdtb_split, as_gold=True))
         self._is_one_file = gold.is_file() and len(self.gold) == 1
         self._format, self._encoding, self._split = format, encoding, split
@@ -40,7 +42,11 @@ def _lines(scores: Scores, depth: int) -> Iterator[str]:
         if not isinstance(value, dict):
             yield f"{label:<16} {value}"
             continue
-        plain = (f"{printable(key)} {_figure(key, item)}" for key, item in value.items() if not isinstance(item, dict))
+        plain = (
+            f"{printable(key)} {_figure(key, item)}"
+            for key, item in value.items()
+            if not isinstance(item, dict)
+        )
         yield f"{label:<16} {'  '.join(plain)}".rstrip()
         yield from _lines({key: item for key, item in value.items() if isinstance(item, dict)}, depth + 1)
 

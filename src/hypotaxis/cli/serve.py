@@ -1,1 +1,49 @@
-def serve() -> None: ...
+import signal
+import socket
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from hypotaxis.cli import options as o
+from hypotaxis.errors import HypotaxisError, require_extra
+
+
+def serve(
+    host: Annotated[str, Option(help="The address to listen on. There is no authentication.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8000,
+    model: o.Models = None,
+    threads: o.Threads = None,
+    max_bytes: Annotated[
+        int, Option(min=1, metavar="N", help="The largest body; a larger one gets 413.")
+    ] = 2_000_000,
+    queue: Annotated[
+        int, Option(min=1, metavar="N", help="The most requests in hand; one more gets 503.")
+    ] = 64,
+) -> None:
+    """Answer parse, chunk and summarize requests over HTTP."""
+    require_extra("serve", "fastapi", "uvicorn")
+    import uvicorn
+
+    from hypotaxis.api.parser import Parser, worker_count
+    from hypotaxis.integrations.server.app import create_app
+
+    parser = Parser(model or "default", threads=threads)
+    app = create_app(parser, workers=worker_count(threads) + 1, max_bytes=max_bytes, max_requests=queue)
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise HypotaxisError(
+            f"cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    print(
+        f"Listening on http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}",
+        file=sys.stderr,
+        flush=True,
+    )
+    # uvicorn finishes the requests in hand, and then raises the signal again.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -9,11 +9,17 @@ from hypotaxis.errors import require_extra
 
 
 def train(
-    recipe: Annotated[str, Argument(help="A TOML file, or a packaged recipe: default, jia2018/NAME or dai2018/NAME.")],
-    corpus: Annotated[Path, Option(metavar="PATH", help="GUM, SciDTB, RST-DT, the PDTB, or a folder of annotated files.")],
+    recipe: Annotated[
+        str, Argument(help="A TOML file, or a packaged recipe: default, jia2018/NAME or dai2018/NAME.")
+    ],
+    corpus: Annotated[
+        Path, Option(metavar="PATH", help="GUM, SciDTB, RST-DT, the PDTB, or a folder of annotated files.")
+    ],
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The model folder to make.")],
     seed: Annotated[int | None, Option(metavar="N", min=0)] = None,
-    settings: Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a key of the recipe.")] = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a key of the recipe.")
+    ] = None,
     source_format: o.From = None,
     encoding: o.Encoding = None,
     threads: o.Threads = None,
@@ -24,7 +30,12 @@ def train(
 
     chosen = load_recipe(recipe, [*(settings or ()), *([] if seed is None else [f"seed={seed}"])])
     data = open_corpus(corpus, source_format, encoding, chosen.pdtb_split)
-    require_extra("train", "torch", "safetensors", *(("transformers", "onnx") if chosen.system == "joint" else ("spacy",)))
+    require_extra(
+        "train",
+        "torch",
+        "safetensors",
+        *(("transformers", "onnx") if chosen.system == "joint" else ("spacy",)),
+    )
 
     import torch
 

@@ -9,9 +9,18 @@ from hypotaxis.cli import options as o
 def view(
     inputs: o.Inputs = None,
     output: Annotated[
-        str | None, Option("-o", "--output", metavar="FILE.html", help="Without it, a terminal opens a browser, and a pipe gets the page.")
+        str | None,
+        Option(
+            "-o",
+            "--output",
+            metavar="FILE.html",
+            help="Without it, a terminal opens a browser, and a pipe gets the page.",
+        ),
     ] = None,
-    gold: Annotated[Path | None, Option(metavar="PATH", help="Show these trees beside the inputs', and mark the differences.")] = None,
+    gold: Annotated[
+        Path | None,
+        Option(metavar="PATH", help="Show these trees beside the inputs', and mark the differences."),
+    ] = None,
     model: o.Models = None,
     threads: o.Threads = None,
     source_format: o.From = None,

@@ -21,7 +21,9 @@ def known_corpus(root: Path, encoding: str | None = None, pdtb_split: str = "ji"
     return None
 
 
-def open_corpus(root: Path, format_name: str | None = None, encoding: str | None = None, pdtb_split: str = "ji") -> Corpus:
+def open_corpus(
+    root: Path, format_name: str | None = None, encoding: str | None = None, pdtb_split: str = "ji"
+) -> Corpus:
     if not root.exists():
         raise InputError(f"{root}: no such corpus. Check the path.")
     return known_corpus(root, encoding, pdtb_split) or folder.load(root, format_name, encoding)

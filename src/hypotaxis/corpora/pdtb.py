@@ -14,7 +14,7 @@ SECTIONS = {
     "ji": {"train": range(2, 21), "dev": range(2), "test": range(21, 23)},
     "lin": {"train": range(2, 22), "dev": range(22, 23), "test": range(23, 24)},
 }
-_CREDIT = "The PDTB (Prasad et al. 2008, 2019) is licensed by the LDC: check that licence before you share the model."
+_CREDIT = "The PDTB is licensed by the LDC: check that licence before you share the model."
 
 
 def find_source(root: Path) -> Path | None:
@@ -28,7 +28,11 @@ def find_source(root: Path) -> Path | None:
 
 def load(source: Path, split_name: str, encoding: str | None) -> Corpus:
     everything = cache(lambda: list(read_documents([source], None, encoding)))
-    return Corpus("PDTB", {split: partial(_select, everything, SECTIONS[split_name][split]) for split in SPLITS}, _CREDIT)
+    return Corpus(
+        "PDTB",
+        {split: partial(_select, everything, SECTIONS[split_name][split]) for split in SPLITS},
+        _CREDIT,
+    )
 
 
 def _select(everything: Callable[[], list[Document]], sections: range) -> list[Document]:

@@ -9,7 +9,9 @@ from hypotaxis.document import Document
 from hypotaxis.formats.sources import read_documents
 
 _MAIN = "RSTtrees-WSJ-main-1.0"
-_CREDIT = "RST-DT (Carlson et al. 2001) is licensed by the LDC: check that licence before you share the model."
+_CREDIT = (
+    "RST-DT (Carlson et al. 2001) is licensed by the LDC: check that licence before you share the model."
+)
 
 
 def find_trees(root: Path) -> Path | None:
@@ -30,4 +32,6 @@ def load(trees: Path, encoding: str | None) -> Corpus:
 
 
 def _read(files: list[Path], encoding: str | None) -> list[Document]:
-    return [replace(document, scheme="rstdt") for document in read_documents(files, "dis", encoding or "latin-1")]
+    return [
+        replace(document, scheme="rstdt") for document in read_documents(files, "dis", encoding or "latin-1")
+    ]

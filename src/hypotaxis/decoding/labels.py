@@ -35,7 +35,12 @@ def label_bottom_up(
     """
     same_class = np.array([[a == b for a in labels] for b in labels], np.float32)
     same_head = np.array([[(a == "SN") == (b == "SN") for a, _ in labels] for b, _ in labels], np.float32)
-    arcs = Arcs(np.full(count, -1), np.full(count, -1), np.zeros(count, np.int64), np.zeros((count, ARC_EVIDENCE), np.float32))
+    arcs = Arcs(
+        np.full(count, -1),
+        np.full(count, -1),
+        np.zeros(count, np.int64),
+        np.zeros((count, ARC_EVIDENCE), np.float32),
+    )
     # A subtree is known by its first unit.
     head_of, headship, steps = np.arange(count), np.zeros(count), np.zeros(count, np.int64)
     members_of: dict[int, list[int]] = {}

@@ -31,9 +31,15 @@ def eisner(arcs: Scores, roots: Scores) -> list[int]:
         split[_ARC_RIGHT:, firsts, lasts] = firsts + joined.argmax(1)
         best[_ARC_RIGHT, firsts, lasts] = joined.max(1) + arcs[lasts, firsts]
         best[_ARC_LEFT, firsts, lasts] = joined.max(1) + arcs[firsts, lasts]
-        for kind, left, skip, right in ((_HEAD_FIRST, _ARC_RIGHT, 1, _HEAD_FIRST), (_HEAD_LAST, _HEAD_LAST, 0, _ARC_LEFT)):
+        for kind, left, skip, right in (
+            (_HEAD_FIRST, _ARC_RIGHT, 1, _HEAD_FIRST),
+            (_HEAD_LAST, _HEAD_LAST, 0, _ARC_LEFT),
+        ):
             joined = halves(left, skip, right, 0)
-            split[kind, firsts, lasts], best[kind, firsts, lasts] = firsts + skip + joined.argmax(1), joined.max(1)
+            split[kind, firsts, lasts], best[kind, firsts, lasts] = (
+                firsts + skip + joined.argmax(1),
+                joined.max(1),
+            )
     root = int((best[_HEAD_LAST, 0] + best[_HEAD_FIRST, :, -1] + roots).argmax())
     heads = [NONE] * count
     agenda = [(_HEAD_LAST, 0, root), (_HEAD_FIRST, root, count - 1)]
@@ -69,7 +75,9 @@ def chu_liu_edmonds(arcs: Scores, roots: Scores) -> list[int]:
         leaving = scores[:, cycle]
         alive[cycle] = False
         outside = np.flatnonzero(alive)
-        contractions.append((cycle, heads[cycle], cycle[entering.argmax(0)], cycle[leaving.argmax(1)], outside))
+        contractions.append(
+            (cycle, heads[cycle], cycle[entering.argmax(0)], cycle[leaving.argmax(1)], outside)
+        )
         scores[kept], scores[:, cycle] = entering.max(0), -np.inf
         scores[outside, kept], alive[kept] = leaving.max(1)[outside], True
         heads[np.isin(heads, cycle)] = kept

@@ -40,7 +40,7 @@ def split_top_down(
         scores = score(splits)
         shifted = scores - np.maximum.reduceat(scores, starts)[owners]
         best = splits[np.lexsort((-scores, owners))[starts]]
-        levels.append(Level(best, 1 / np.add.reduceat(np.exp(shifted), starts)))
+        levels.append(Level(best, np.reciprocal(np.add.reduceat(np.exp(shifted), starts))))
         spans = np.concatenate([best[:, :2], best[:, 1:] + [1, 0]])
     return levels
 

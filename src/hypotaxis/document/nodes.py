@@ -121,8 +121,10 @@ def to_arcs(roots: Iterable[Node], spans: Sequence[Span]) -> tuple[Edu, ...]:
         for role in ("nucleus", "satellite"):
             joined = [c for c in node.children if c.head != node.head and c.nuclearity == role]
             for child in joined:
-                arc = (node.head, child.relation, child.nuclearity, steps[node.head])
-                edus[child.head] = Edu(*spans[child.head], *arc)
+                start, end = spans[child.head]
+                edus[child.head] = Edu(
+                    start, end, node.head, child.relation, child.nuclearity, steps[node.head]
+                )
             steps[node.head] += bool(joined)
     return tuple(edus)
 

@@ -105,7 +105,9 @@ def count_end_to_end(counts: Counts, gold: list[Item], predicted: list[Item], le
     def overlapping(a: Item, b: Item) -> bool:
         return min(_dice(a.arg1, b.arg1), _dice(a.arg2, b.arg2)) >= _OVERLAP
 
-    gold, predicted = ([i for i in side if i.type != "norel" and i.arg1 and i.arg2] for side in (gold, predicted))
+    gold, predicted = (
+        [i for i in side if i.type != "norel" and i.arg1 and i.arg2] for side in (gold, predicted)
+    )
     if gold:
         _match(counts, "exact", gold, predicted, exact, senses)
         _match(counts, "overlap", gold, predicted, overlapping, senses)

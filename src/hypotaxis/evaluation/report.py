@@ -38,7 +38,10 @@ def evaluate(
     if confusion:
         scores["confusion"] = {
             layer: {
-                row: {column: totals["confusion", layer, row, column] for column in names_under(totals, "confusion", layer, row)}
+                row: {
+                    column: totals["confusion", layer, row, column]
+                    for column in names_under(totals, "confusion", layer, row)
+                }
                 for row in names_under(totals, "confusion", layer)
             }
             for layer in names_under(totals, "confusion")
@@ -48,7 +51,11 @@ def evaluate(
 
 def rounded(scores: Scores, digits: int = 2) -> Scores:
     return {
-        key: rounded(value, digits) if isinstance(value, dict) else round(value, digits) if isinstance(value, float) else value
+        key: rounded(value, digits)
+        if isinstance(value, dict)
+        else round(value, digits)
+        if isinstance(value, float)
+        else value
         for key, value in scores.items()
     }
 
@@ -131,7 +138,9 @@ def _averaged(counts: list[Counts], options: Options) -> Scores:
     return scores
 
 
-def _breakdown(key: str, pairs: list[tuple[Document, Document]], counts: list[Counts], options: Options) -> Scores:
+def _breakdown(
+    key: str, pairs: list[tuple[Document, Document]], counts: list[Counts], options: Options
+) -> Scores:
     totals = total(counts)
     if key == "relation":
         return {name: precision_recall_f1(totals, key, name) for name in names_under(totals, key)}
@@ -139,12 +148,15 @@ def _breakdown(key: str, pairs: list[tuple[Document, Document]], counts: list[Co
         return _reliability(totals)
     if key == "length":
         return {
-            name: {metric: percent(totals[key, name, metric, "matched"], gold) for metric in ("uas", "las")} | {"gold": gold}
+            name: {metric: percent(totals[key, name, metric, "matched"], gold) for metric in ("uas", "las")}
+            | {"gold": gold}
             for name in LENGTHS
             if (gold := totals[key, name, "uas", "gold"])
         }
     if not any(key in gold.meta for gold, _ in pairs):
-        raise InputError(f"no gold document has `{key}` in its meta. Use relation, length, confidence or a meta key.")
+        raise InputError(
+            f"no gold document has `{key}` in its meta. Use relation, length, confidence or a meta key."
+        )
     groups = defaultdict(list)
     for (document, _), item in zip(pairs, counts, strict=True):
         groups[str(document.meta.get(key, "(none)"))].append(item)

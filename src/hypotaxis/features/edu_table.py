@@ -20,7 +20,9 @@ class EduTable:
     @classmethod
     def of(cls, document: Document, pipeline: str) -> "EduTable":
         tagged, units = tag(document.text, pipeline), document_units(document)
-        return cls(tagged, [tagged.within(edu.span) for edu in document.edus or ()], units.sentence, units.block)
+        return cls(
+            tagged, [tagged.within(edu.span) for edu in document.edus or ()], units.sentence, units.block
+        )
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -28,7 +30,9 @@ class EduTable:
     def places(self) -> Ints:
         """Each EDU's place in its sentence, its paragraph and the text."""
         index = np.arange(len(self))
-        return np.stack([index - np.searchsorted(g, g) for g in (self.sentence, self.paragraph, index * 0)], 1)
+        return np.stack(
+            [index - np.searchsorted(g, g) for g in (self.sentence, self.paragraph, index * 0)], 1
+        )
 
     def places_from_end(self) -> Ints:
         index = np.arange(len(self))

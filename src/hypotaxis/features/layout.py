@@ -10,7 +10,9 @@ _PARAGRAPH_BREAK = re.compile(rf"{_BREAK}[^\S\r\n\x85\u2028]*{_BREAK}|\u2029")
 _LINE = re.compile(r"[^\r\n\x85\u2028]+")
 _HEADING = re.compile(r"#{1,6}[ \t]+(?=\S)")
 _ITEM = re.compile(r"(?:[-*+•◦▪‣]|\(?(?:\d{1,5}|[a-z])\)|\d{1,5}(?:\.\d{1,3})*\.)[ \t]+(?=\S)")
-_TURN = re.compile(r"(?:\[?\d[\d:.]{2,11}\]? )?[^\W\d_a-z][\w.'’-]{0,30}(?: [^\Wa-z][\w.'’-]{0,30}){0,3}:[ \t]+(?=\S)")
+_TURN = re.compile(
+    r"(?:\[?\d[\d:.]{2,11}\]? )?[^\W\d_a-z][\w.'’-]{0,30}(?: [^\Wa-z][\w.'’-]{0,30}){0,3}:[ \t]+(?=\S)"
+)
 _OWN_LINE = re.compile(r"\||```|~~~|[-=*_]{3,}$")
 _CLOSED = re.compile(r"[.!?:…。][\"'”’»)\]*_]*$")
 # No editor wraps lines this long, so the break after one was typed.

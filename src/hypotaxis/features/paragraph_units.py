@@ -78,6 +78,10 @@ def paragraph_passages(document: Document, relations: Sequence[Relation], tagged
         if boundaries.min() == 0:
             # The earlier argument lies in another paragraph, and is copied in front of this one.
             copied = arguments[indices[boundaries.argmin()]][0][-_LONGEST_LONE_ARGUMENT:]
-            tokens, lengths, boundaries = np.append(copied, tokens), np.append(len(copied), lengths), boundaries + 1
+            tokens, lengths, boundaries = (
+                np.append(copied, tokens),
+                np.append(len(copied), lengths),
+                boundaries + 1,
+            )
         passages.append(Passage(tokens, lengths, indices, boundaries.tolist()))
     return passages

@@ -12,7 +12,7 @@ from hypotaxis.features.words import Ints, Words
 # Beyond this a word is a URL or a blob, and the rest of it says nothing about discourse.
 _MAX_WORD_CHARACTERS = 40
 _MAX_WORD_SUBWORDS = 8
-_PLAIN_QUOTES = str.maketrans("’‘“”„«»", "''\"\"\"\"\"")
+_PLAIN_QUOTES = str.maketrans("’‘“”„«»", '\'\'"""""')
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,7 @@ class Subwords:
     ids: Ints
     firsts: Ints
     """The position in `ids` of each word's first subword."""
+    ends: Ints
 
 
 class SubwordEncoder:
@@ -42,7 +43,7 @@ class SubwordEncoder:
     def encode(self, words: Words) -> Subwords:
         known: dict[tuple[str, bool], list[int]] = {}
         ids: list[int] = []
-        firsts = []
+        firsts, ends = [], []
         keys = zip(words.forms, words.spaced.tolist(), strict=True)
         for key, opens_block in zip(keys, words.opens_block.tolist(), strict=True):
             if key not in known:
@@ -51,7 +52,8 @@ class SubwordEncoder:
                 ids.append(self.special.separator)
             firsts.append(len(ids))
             ids += known[key]
-        return Subwords(np.array(ids, np.int64), np.array(firsts, np.int64))
+            ends.append(len(ids))
+        return Subwords(*(np.array(values, np.int64) for values in (ids, firsts, ends)))
 
     def _encode_word(self, form: str, spaced: bool) -> list[int]:
         form = form[:_MAX_WORD_CHARACTERS].encode("utf-8", "replace").decode()

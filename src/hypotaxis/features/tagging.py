@@ -55,7 +55,9 @@ def _tag(text: str, pipeline: str) -> Tagged:
     plain = re.sub(r"\s", " ", text.encode("utf-8", "replace").decode())
     pieces = [match for span in find_paragraphs(text) for match in _PIECE.finditer(plain, *span)]
     rows: list[tuple[Any, ...]] = []
-    for piece, parsed in zip(pieces, load_pipeline(pipeline).pipe((p[0] for p in pieces), batch_size=32), strict=True):
+    for piece, parsed in zip(
+        pieces, load_pipeline(pipeline).pipe((p[0] for p in pieces), batch_size=32), strict=True
+    ):
         offset = piece.start()
         rows += [
             (t.text, t.tag_, t.ent_type_, t.dep_, offset + t.head.idx, offset + t.idx)

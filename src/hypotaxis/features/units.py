@@ -5,7 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from hypotaxis.document import Document, Relation
-from hypotaxis.features.words import BLOCK_START, EDU_START, SENTENCE_START, Flags, Ints, Words, find_words, punctuated_sentences
+from hypotaxis.features.words import (
+    BLOCK_START,
+    EDU_START,
+    SENTENCE_START,
+    Flags,
+    Ints,
+    Words,
+    find_words,
+    punctuated_sentences,
+)
 
 BUCKETS = 16
 SPLIT_FEATURES = 10
@@ -87,9 +96,7 @@ class Units:
         return (around >= 0) & (around < len(self))
 
 
-def sense_inputs(
-    relations: Sequence[Relation], words: Words, units: Units
-) -> tuple[Ints, dict[str, Ints]]:
+def sense_inputs(relations: Sequence[Relation], words: Words, units: Units) -> tuple[Ints, dict[str, Ints]]:
     """The words that some relations use, and which of them make up each argument and connective."""
     parts = [[_edges(words.within(part)) for part in (r.arg1, r.arg2, r.connective)] for r in relations]
     used = np.unique(np.concatenate([[0], *(part for triple in parts for part in triple)]))
@@ -111,6 +118,7 @@ def _edges(part: Ints) -> Ints:
     if len(part) <= _MAX_ARGUMENT_WORDS:
         return part
     return np.concatenate([part[: _MAX_ARGUMENT_WORDS // 2], part[-_MAX_ARGUMENT_WORDS // 2 :]])
+
 
 def given_units(document: Document, words: Words, opens_sentence: Flags | None = None) -> Units:
     """`opens_sentence` marks words, and stands in where the document has no sentences."""

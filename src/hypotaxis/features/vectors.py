@@ -43,7 +43,9 @@ def load_vectors(pipeline: str, file: str) -> WordVectors:
             return _read_file(Path(file))
     vocabulary = load_pipeline(pipeline).vocab
     if not vocabulary.vectors.size:
-        raise ModelError(f"{pipeline} has no word vectors. Use en_core_web_md, or set `vectors` to a GloVe file.")
+        raise ModelError(
+            f"{pipeline} has no word vectors. Use en_core_web_md, or set `vectors` to a GloVe file."
+        )
     rows = vocabulary.vectors.key2row
     return WordVectors(np.asarray(vocabulary.vectors.data), lambda form: rows.get(vocabulary.strings[form]))
 
@@ -61,4 +63,6 @@ def _read_file(path: Path) -> WordVectors:
                     vectors.append(np.array(fields[1:], np.float32))
         return WordVectors(np.stack(vectors), rows.get)
     except ValueError:
-        raise InputError("each line must hold a word and equally many numbers. Use GloVe's text format.") from None
+        raise InputError(
+            "each line must hold a word and equally many numbers. Use GloVe's text format."
+        ) from None

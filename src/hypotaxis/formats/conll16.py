@@ -23,7 +23,9 @@ class _Part(BaseModel):
     def spans(self, text: str, line: int) -> list[Span]:
         if self.CharacterSpanList is not None:
             return self.CharacterSpanList
-        places = [(token[0], token[1]) for token in self.TokenList if isinstance(token, list) and len(token) > 1]
+        places = [
+            (token[0], token[1]) for token in self.TokenList if isinstance(token, list) and len(token) > 1
+        ]
         if len(places) < len(self.TokenList):
             raise InputError(f"line {line} gives token numbers without offsets. Add each CharacterSpanList.")
         return list(spans.merge(text, places))
@@ -72,7 +74,12 @@ def write(document: Document, name: str, first_id: int) -> Iterator[str]:
 
     def token(index: int) -> list[int]:
         sentence = sentences.at(tokens.starts[index])
-        return [*tokens.spans[index], index, sentence, index - tokens.touching(sentences.spans[sentence]).start]
+        return [
+            *tokens.spans[index],
+            index,
+            sentence,
+            index - tokens.touching(sentences.spans[sentence]).start,
+        ]
 
     def part(places: tuple[Span, ...], otherwise: str = "") -> dict[str, object]:
         return {

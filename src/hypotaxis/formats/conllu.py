@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hypotaxis.document import Document, Edu, Relation, Span, spans
+from hypotaxis.document.ranges import runs
 from hypotaxis.errors import InputError
 from hypotaxis.features.words import word_spans
-from hypotaxis.document.ranges import runs
 from hypotaxis.formats.tabular import Tokenized, split_lines
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*))?\s*$", re.IGNORECASE)

@@ -76,7 +76,9 @@ def read(source: str, name: str) -> Iterator[Document]:
             token = _TOKEN.match(source, position)
             if token is None:
                 position = len(source) - len(source[position:].lstrip())
-                raise InputError(f"cannot read {source[position : position + 30]!r}. Check that the file is whole")
+                raise InputError(
+                    f"cannot read {source[position : position + 30]!r}. Check that the file is whole"
+                )
             position = token.end()
             reader.take(token)
         if len(reader.stack) > 1:
@@ -84,12 +86,14 @@ def read(source: str, name: str) -> Iterator[Document]:
     except InputError as error:
         raise InputError(f"line {source.count(chr(10), 0, position) + 1}: {error}.") from None
     if reader.disagreements:
-        warn(f"{name}: {reader.disagreements} (span ...) notes disagree with the brackets, which were followed.")
+        warn(f"{name}: {reader.disagreements} (span ...) notes disagree with the brackets, which win.")
     text, places = spans.join(reader.texts)
     edus = nodes.to_arcs(reader.stack[0].children, places)
     scheme = guess_scheme({edu.relation for edu in edus if edu.relation}, may_be_rstdt=True)
     if scheme == "rstdt":
-        edus = tuple(Edu(*e.span, e.head, e.relation and _bare_label(e.relation), e.nuclearity, e.order) for e in edus)
+        edus = tuple(
+            Edu(*e.span, e.head, e.relation and _bare_label(e.relation), e.nuclearity, e.order) for e in edus
+        )
     paragraphs = spans.group(places, reader.paragraph_starts) if reader.paragraph_starts else None
     yield Document(text, name, scheme, paragraphs=paragraphs, edus=edus)
 

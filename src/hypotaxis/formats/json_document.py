@@ -30,7 +30,9 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
     if not isinstance(value, dict) or not isinstance(value.get("text"), str):
         raise InputError('a document needs a "text" that is a string. Write {"id": "a", "text": "..."}.')
     if isinstance(version := value.get("format"), int) and version > DOCUMENT_FORMAT:
-        raise InputError(f"it has format {version}, and this version reads up to {DOCUMENT_FORMAT}. Upgrade Hypotaxis.")
+        raise InputError(
+            f"it has format {version}, and this version reads up to {DOCUMENT_FORMAT}. Upgrade Hypotaxis."
+        )
     if not isinstance(value.get("meta") or {}, dict):
         raise InputError("`meta` is not an object. Make it one.")
     try:
@@ -47,7 +49,9 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
 
     def relation(r: json_schema.Relation) -> Relation:
         arg1, arg2, connective = (tuple(map(tight, part or ())) for part in (r.arg1, r.arg2, r.connective))
-        return Relation(r.type, arg1, arg2, tuple(r.senses or ()), connective, r.implicit_connective, r.confidence)
+        return Relation(
+            r.type, arg1, arg2, tuple(r.senses or ()), connective, r.implicit_connective, r.confidence
+        )
 
     return Document(
         text,
@@ -61,9 +65,12 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
         threads=_each(lambda thread: Thread(tuple(thread.keywords)), stored.threads),
         tokens=_each(tight, stored.tokens),
         syntax=None if stored.syntax is None else tuple(stored.syntax),
-        secondary_edges=_each(lambda e: SecondaryEdge(e.source, e.target, e.relation), stored.secondary_edges),
+        secondary_edges=_each(
+            lambda e: SecondaryEdge(e.source, e.target, e.relation), stored.secondary_edges
+        ),
         signals=_each(
-            lambda s: Signal(s.type, s.subtype, tuple(s.spans), s.source, s.secondary_edge, s.status), stored.signals
+            lambda s: Signal(s.type, s.subtype, tuple(s.spans), s.source, s.secondary_edge, s.status),
+            stored.signals,
         ),
     )
 
@@ -80,7 +87,9 @@ def to_dict(document: Document) -> dict[str, Any]:
     for layer in fields(document):
         items = getattr(document, layer.name)
         if layer.name not in result and items is not None:
-            result[layer.name] = [_edu(item, has_tree) if isinstance(item, Edu) else _plain(item) for item in items]
+            result[layer.name] = [
+                _edu(item, has_tree) if isinstance(item, Edu) else _plain(item) for item in items
+            ]
     return result
 
 

@@ -15,7 +15,9 @@ Probability = Annotated[float, Field(ge=0, le=1)]
 
 class Edu(BaseModel):
     span: Span
-    text: SkipValidation[str | None] = Field(None, description="A copy for people to read; readers ignore it.")
+    text: SkipValidation[str | None] = Field(
+        None, description="A copy for people to read; readers ignore it."
+    )
     head: Index | None = Field(None, description="An index into `edus`; null for a root.")
     relation: str | None = None
     nuclearity: Nuclearity | None = None

@@ -14,7 +14,11 @@ def load_json(source: str) -> Any:
     try:
         return json.loads(source, strict=False)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}" if "\n" in source.strip() else f"column {error.colno}"
+        place = (
+            f"line {error.lineno}, column {error.colno}"
+            if "\n" in source.strip()
+            else f"column {error.colno}"
+        )
         raise InputError(f"this is not valid JSON at {place}: {error.msg}. Check that it is whole.") from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or has too long a number. Simplify it.") from None

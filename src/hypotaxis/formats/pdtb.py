@@ -38,8 +38,7 @@ def read(source: str, raw: str, name: str) -> Document:
         row = [cell.strip() for cell in line.split("|")]
         if len(row) < _PDTB3.count - 2:
             raise InputError(
-                f"line {number} has {len(row)} fields, and PDTB has 34 or 48. "
-                "Check that the file is whole."
+                f"line {number} has {len(row)} fields, and PDTB has 34 or 48. Check that the file is whole."
             )
         columns = _PDTB2 if len(row) >= _PDTB2.count else _PDTB3
         parts = [parse_spans(row[i], number) for i in (columns.arg1, columns.arg2, columns.connective)]

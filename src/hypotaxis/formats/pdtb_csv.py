@@ -11,7 +11,12 @@ from hypotaxis.formats.pdtb import make_relation, merge_senses, parse_spans
 
 _PARTS = ("arg1", "arg2", "connective")
 _SENSES = ("connheadsemclass1", "connheadsemclass2", "conn2semclass1", "conn2semclass2")
-_REQUIRED = ("relation", "section", "filenumber", *(f"{part}_{kind}" for part in _PARTS for kind in ("spanlist", "rawtext")))
+_REQUIRED = (
+    "relation",
+    "section",
+    "filenumber",
+    *(f"{part}_{kind}" for part in _PARTS for kind in ("spanlist", "rawtext")),
+)
 
 
 def read(source: str, name: str) -> Iterator[Document]:
@@ -22,12 +27,16 @@ def read(source: str, name: str) -> Iterator[Document]:
         filled = (cells for cells in table if "".join(cells).strip())
         header = [cell.strip().lower() for cell in next(filled, [])]
         if missing := [column for column in _REQUIRED if column not in header]:
-            raise InputError(f"its first line does not name the column {missing[0]}. Check that this is pdtb2.csv.")
+            raise InputError(
+                f"its first line does not name the column {missing[0]}. Check that this is pdtb2.csv."
+            )
         for cells in filled:
             if len(cells) < len(header):
                 raise InputError(f"line {table.line_num} has too few fields. Check that the file is whole.")
             row = dict(zip(header, cells, strict=False))
-            rows[f"wsj_{row['section'].strip():0>2}{row['filenumber'].strip():0>2}"].append((table.line_num, row))
+            rows[f"wsj_{row['section'].strip():0>2}{row['filenumber'].strip():0>2}"].append(
+                (table.line_num, row)
+            )
     except csv.Error as error:
         raise InputError(f"line {table.line_num}: {error}. Check its quotes.") from None
     for key, own in rows.items():
@@ -45,7 +54,10 @@ def _document(name: str, rows: list[tuple[int, dict[str, str]]]) -> Document:
                     raise InputError(f"line {number} has the impossible span {start}..{end}. Mend it.")
                 characters += " " * (end - len(characters))
                 quoted = quoted.lstrip()
-                characters[start:end], quoted = quoted[: end - start].ljust(end - start), quoted[end - start :]
+                characters[start:end], quoted = (
+                    quoted[: end - start].ljust(end - start),
+                    quoted[end - start :],
+                )
     text = "".join(characters)
     relations = [
         make_relation(

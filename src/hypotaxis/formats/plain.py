@@ -23,4 +23,6 @@ def read_edus(source: str, name: str) -> Iterator[Document]:
 
 def write_edus(document: Document) -> str:
     openings = {start for start, _ in (document.paragraphs or ())[1:]}
-    return "".join("\n" * (edu.start in openings) + spans.one_line(edu.text) + "\n" for edu in document.edus or ())
+    return "".join(
+        "\n" * (edu.start in openings) + spans.one_line(edu.text) + "\n" for edu in document.edus or ()
+    )

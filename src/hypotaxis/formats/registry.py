@@ -7,7 +7,18 @@ from pathlib import PurePath
 
 from hypotaxis.document import Document
 from hypotaxis.errors import UsageError
-from hypotaxis.formats import conllu, dis, json_document, pdtb_csv, plain, rels, rs3_reader, rs3_writer, rsd, scidtb
+from hypotaxis.formats import (
+    conllu,
+    dis,
+    json_document,
+    pdtb_csv,
+    plain,
+    rels,
+    rs3_reader,
+    rs3_writer,
+    rsd,
+    scidtb,
+)
 
 Reader = Callable[[str, str], Iterator[Document]]
 """Takes a file's text, and the id for a document that has none."""
@@ -23,7 +34,9 @@ LAYERS: dict[str, Callable[[Document], object]] = {
     "secondary edges and signals": lambda d: d.secondary_edges or d.signals,
     "tokens": lambda d: d.tokens,
     "threads": lambda d: d.threads,
-    "confidences": lambda d: any(item.confidence is not None for item in (*(d.edus or ()), *(d.relations or ()))),
+    "confidences": lambda d: (
+        {e.confidence for e in d.edus or ()}.union(r.confidence for r in d.relations or ()) - {None}
+    ),
     "meta": lambda d: d.meta,
 }
 _TREE = ("EDUs", "tree", "nuclearity and attachment order")
@@ -66,7 +79,15 @@ def _disrpt(suffix: str, year: int) -> list[Format]:
             layers,
             joins=True,
         ),
-        Format(f"tok{suffix}", (".tok",), conllu.read_tok, partial(conllu.write_tok, year=year), _TOKENS, layers, joins=True),
+        Format(
+            f"tok{suffix}",
+            (".tok",),
+            conllu.read_tok,
+            partial(conllu.write_tok, year=year),
+            _TOKENS,
+            layers,
+            joins=True,
+        ),
         Format(
             f"rels{suffix}",
             (".rels",),
@@ -90,10 +111,20 @@ FORMATS = {
         Format("rs4", (".rs4",), rs3_reader.read, partial(rs3_writer.write, erst=True), _ERST, ("edus",)),
         Format("rsd", (".rsd",), rsd.read, rsd.write, _ERST, ("edus",)),
         Format("dis", (".dis",), dis.read, dis.write, (*_TREE, "paragraphs"), ("edus",)),
-        Format("scidtb", (".dep",), scidtb.read, scidtb.write, ("paragraphs", "sentences", "EDUs", "tree"), ("edus",)),
+        Format(
+            "scidtb",
+            (".dep",),
+            scidtb.read,
+            scidtb.write,
+            ("paragraphs", "sentences", "EDUs", "tree"),
+            ("edus",),
+        ),
         *_disrpt("", 2025),
         *_disrpt("-2023", 2023),
-        *(Format(name, keeps=_RELATIONS, needs=("relations",), is_folder=True) for name in ("pdtb", "pdtb2", "conll16")),
+        *(
+            Format(name, keeps=_RELATIONS, needs=("relations",), is_folder=True)
+            for name in ("pdtb", "pdtb2", "conll16")
+        ),
         Format("pdtb2-csv", (".csv",), pdtb_csv.read),
         Format("tree", (".tree",), needs=("edus", "relations"), joins=True, is_view=True),
         Format("html", (".html",), needs=("edus", "relations"), joins=True, is_view=True),
@@ -104,7 +135,9 @@ FORMATS = {
 
 def format_named(name: str, *, reading: bool) -> Format:
     usable = {
-        key: item for key, item in FORMATS.items() if item.is_folder or (item.read if reading else item.write or item.is_view)
+        key: item
+        for key, item in FORMATS.items()
+        if item.is_folder or (item.read if reading else item.write or item.is_view)
     }
     if name.lower() not in usable:
         verb = "read" if reading else "written"

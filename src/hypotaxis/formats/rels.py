@@ -4,18 +4,39 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from hypotaxis.document import Document, Relation, Span, spans
+from hypotaxis.document.ranges import format_ranges, runs
 from hypotaxis.document.schemes import coarse_class, is_same_unit, normalize_sense, sense_at
 from hypotaxis.errors import InputError
 from hypotaxis.formats import conllu
 from hypotaxis.formats.disrpt_labels import unified_label
 from hypotaxis.formats.pdtb import TYPE_NAMES, make_relation, merge_senses
-from hypotaxis.document.ranges import format_ranges, runs
 from hypotaxis.formats.tabular import Tokenized, numbered_lines, parse_ranges
 
-_COLUMNS = "doc unit1_toks unit2_toks unit1_txt unit2_txt u1_raw u2_raw s1_toks s2_toks unit1_sent unit2_sent dir rel_type orig_label label".split()
+_COLUMNS = [
+    "doc",
+    "unit1_toks",
+    "unit2_toks",
+    "unit1_txt",
+    "unit2_txt",
+    "u1_raw",
+    "u2_raw",
+    "s1_toks",
+    "s2_toks",
+    "unit1_sent",
+    "unit2_sent",
+    "dir",
+    "rel_type",
+    "orig_label",
+    "label",
+]
 _NEW_IN_2025 = ("u1_raw", "u2_raw", "rel_type")
 _REQUIRED = ("doc", "unit1_toks", "unit2_toks", "unit1_txt", "unit2_txt", "label")
-_TEXTS = {"unit1_toks": "unit1_txt", "unit2_toks": "unit2_txt", "s1_toks": "unit1_sent", "s2_toks": "unit2_sent"}
+_TEXTS = {
+    "unit1_toks": "unit1_txt",
+    "unit2_toks": "unit2_txt",
+    "s1_toks": "unit1_sent",
+    "s2_toks": "unit2_sent",
+}
 _GAP = "<*>"
 _MAX_TOKENS = 2_000_000
 
@@ -31,7 +52,9 @@ def read(source: str, name: str) -> Iterator[Document]:
     for number, line in lines:
         cells = [cell.strip() for cell in line.split("\t")]
         if len(cells) < len(header):
-            raise InputError(f"line {number} has {len(cells)} of {len(header)} columns. Check that the file is whole.")
+            raise InputError(
+                f"line {number} has {len(cells)} of {len(header)} columns. Check that the file is whole."
+            )
         row = dict(zip(header, cells, strict=False))
         rows[row["doc"]].append((number, row))
     if not rows:
@@ -84,7 +107,9 @@ def write(document: Document, *, year: int = 2025) -> str:
     for relation in _arcs(document) if document.relations is None else document.relations:
         if relation.type in ("entrel", "norel") or not (relation.arg1 and relation.arg2):
             continue
-        units = [spans.merge(document.text, part) for part in (relation.arg1, relation.arg2 + relation.connective)]
+        units = [
+            spans.merge(document.text, part) for part in (relation.arg1, relation.arg2 + relation.connective)
+        ]
         row = {"doc": document.id, "dir": "1<2" if units[0] <= units[1] else "1>2", "rel_type": relation.type}
         for number, unit in enumerate(sorted(units), 1):
             around = [sentences.spans[index] for index in sentences.touching_any(unit)] or list(unit)
@@ -101,7 +126,9 @@ def write(document: Document, *, year: int = 2025) -> str:
 
 def _quote(tokens: Tokenized, parts: list[Span]) -> tuple[str, str]:
     indices = tokens.touching_any(parts)
-    return format_ranges(indices), f" {_GAP} ".join(" ".join(tokens.forms[a : b + 1]) for a, b in runs(indices))
+    return format_ranges(indices), f" {_GAP} ".join(
+        " ".join(tokens.forms[a : b + 1]) for a, b in runs(indices)
+    )
 
 
 def _arcs(document: Document) -> Iterator[Relation]:
@@ -115,4 +142,6 @@ def _arcs(document: Document) -> Iterator[Relation]:
         pieces[owner[index]].append(edu.span)
     for index, edu in enumerate(edus):
         if edu.head is not None and owner[index] == index:
-            yield Relation("implicit", tuple(pieces[owner[edu.head]]), tuple(pieces[index]), (edu.relation or "_",))
+            yield Relation(
+                "implicit", tuple(pieces[owner[edu.head]]), tuple(pieces[index]), (edu.relation or "_",)
+            )

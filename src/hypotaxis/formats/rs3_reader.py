@@ -57,7 +57,9 @@ def _items(body: Element, spelling: dict[str, str], name: str) -> tuple[dict[str
         label, key = element.get("relname", ""), element.get("id", "")
         kind = "segment" if element.tag == "segment" else element.get("type", "span").lower()
         if key in items or not key:
-            raise InputError(f"a {element.tag} has the missing or repeated id {key!r}. Give each node its own.")
+            raise InputError(
+                f"a {element.tag} has the missing or repeated id {key!r}. Give each node its own."
+            )
         items[key] = _Item(key, kind, element.get("parent") or None, spelling.get(label.lower(), label))
         if kind == "segment" and (text := "".join(element.itertext()).strip()):
             items[key].core = nodes.leaf(len(texts))
@@ -73,8 +75,8 @@ def _parents_first(items: dict[str, _Item]) -> list[_Item]:
             item.parent = None
         if item.parent is not None and item.parent not in items:
             raise InputError(
-                f"{'segment' if item.kind == 'segment' else 'group'} {item.id} has parent {item.parent}, which is "
-                "not in the file. Attach it again in the editor, or remove its parent."
+                f"{'segment' if item.kind == 'segment' else 'group'} {item.id} has parent {item.parent}, "
+                "which is not in the file. Attach it again in the editor, or remove its parent."
             )
         if item.parent is not None:
             items[item.parent].children.append(item)
@@ -120,7 +122,9 @@ def _nuclei(group: _Item, children: list[_Item], types: dict[str, set[str]], nam
     if group.kind == "multinuc" and listed:
         # A name of both types that occurs once, beside a repeated one, is a satellite's.
         is_repeated = any(counts[child.label] > 1 for child in listed)
-        return spanned + [c for c in listed if not is_repeated or counts[c.label] > 1 or "rst" not in types[c.label]]
+        return spanned + [
+            c for c in listed if not is_repeated or counts[c.label] > 1 or "rst" not in types[c.label]
+        ]
     found = spanned or listed or [child for child in children if counts[child.label] == max(counts.values())]
     if group.kind == "span" and len(found) > 1 and not any(types[c.label] == {"schema"} for c in found):
         warn(f"{name}: group {group.id} is a span without exactly one nucleus, and is read as multinuclear.")
@@ -137,22 +141,28 @@ def _with_erst(document: Document, body: Element, items: dict[str, _Item]) -> Do
     edge_index = {}
     for edge in body.iter("secedge"):
         edge_index[edge.get("id")] = len(edges)
-        source, target = (extent(edge.get(end), f"secondary edge {edge.get('id')}") for end in ("source", "target"))
+        source, target = (
+            extent(edge.get(end), f"secondary edge {edge.get('id')}") for end in ("source", "target")
+        )
         edges.append(SecondaryEdge(source, target, edge.get("relname") or nodes.UNLABELLED))
     tokens, signals = spans.split_at_spaces(document.text), []
     for element in body.iter("signal"):
         key = element.get("source")
         numbers = [number.strip() for number in element.get("tokens", "").split(",") if number.strip()]
         if not all(n.isdecimal() and len(n) < 10 and 1 <= int(n) <= len(tokens) for n in numbers):
-            raise InputError(f"a signal of node {key} names tokens outside 1 to {len(tokens)}. Mend it, or remove it.")
+            raise InputError(
+                f"a signal of node {key} names tokens outside 1 to {len(tokens)}. Mend it, or remove it."
+            )
         marked = tuple(tokens[index - 1] for index in sorted(set(map(int, numbers))))
-        signal = Signal(element.get("type", ""), element.get("subtype", ""), marked, status=element.get("status"))
+        signal = Signal(
+            element.get("type", ""), element.get("subtype", ""), marked, status=element.get("status")
+        )
         if key in edge_index:
             signals.append(replace(signal, secondary_edge=edge_index[key]))
         else:
             extent(key, "a signal")
             whole = items[key or ""].whole
-            signals.append(replace(signal, source=whole and (whole.first, whole.last)))
+            signals.append(replace(signal, source=(whole.first, whole.last) if whole else None))
     if body.find(".//signals") is None and not edges and not signals:
         return document
     return replace(document, secondary_edges=tuple(edges), signals=tuple(signals))

@@ -50,8 +50,12 @@ class _Layout:
 
 
 def _element(tag: str, attributes: Attributes, text: str | None = None) -> str:
-    pairs = " ".join(f"{key}={quoteattr(str(value))}" for key, value in attributes.items() if value is not None)
-    return f"<{tag} {pairs}/>" if text is None else f"<{tag} {pairs}>{escape(text, {chr(13): '&#13;'})}</{tag}>"
+    pairs = " ".join(
+        f"{key}={quoteattr(str(value))}" for key, value in attributes.items() if value is not None
+    )
+    return (
+        f"<{tag} {pairs}/>" if text is None else f"<{tag} {pairs}>{escape(text, {chr(13): '&#13;'})}</{tag}>"
+    )
 
 
 def _section(tag: str, lines: list[str]) -> list[str]:
@@ -61,10 +65,15 @@ def _section(tag: str, lines: list[str]) -> list[str]:
 def write(document: Document, *, erst: bool = False) -> str:
     edus, layout = document.edus or (), _Layout(document)
     # rstWeb fails on a header that lacks either kind of relation.
-    satellite = layout.satellite | {edge.relation for edge in document.secondary_edges or () if erst} - layout.multinuclear
+    satellite = (
+        layout.satellite
+        | {edge.relation for edge in document.secondary_edges or () if erst} - layout.multinuclear
+    )
     declared = [(label, "rst") for label in satellite or {"elaboration"} - layout.multinuclear or {"other"}]
     declared += [(label, "multinuc") for label in layout.multinuclear or {"joint"} - satellite or {"other"}]
-    header = _section("relations", [_element("rel", {"name": label, "type": kind}) for label, kind in sorted(declared)])
+    header = _section(
+        "relations", [_element("rel", {"name": label, "type": kind}) for label, kind in sorted(declared)]
+    )
     texts = [edu.text for edu in edus]
     extras: list[str] = []
     if erst and (document.signals is not None or document.secondary_edges is not None):
@@ -73,7 +82,10 @@ def write(document: Document, *, erst: bool = False) -> str:
         texts = [tokens.text_of([edu.span]) for edu in edus] if document.signals else texts
         header += _signal_types(document)
         extras = _erst(document, layout, tokens)
-    body = [_element("segment", attributes, text) for attributes, text in zip(layout.elements, texts, strict=False)]
+    body = [
+        _element("segment", attributes, text)
+        for attributes, text in zip(layout.elements, texts, strict=False)
+    ]
     body += [_element("group", attributes) for attributes in layout.elements[len(edus) :]]
     lines = _section("rst", _section("header", header) + _section("body", body + extras))
     return legal_xml("\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *lines, ""]), document.id)
@@ -91,7 +103,10 @@ def _signal_types(document: Document) -> list[str]:
     subtypes = defaultdict(set)
     for signal in document.signals or ():
         subtypes[signal.type].add(signal.subtype)
-    rows = [_element("sig", {"type": kind, "subtypes": ";".join(sorted(subtypes[kind]))}) for kind in sorted(subtypes)]
+    rows = [
+        _element("sig", {"type": kind, "subtypes": ";".join(sorted(subtypes[kind]))})
+        for kind in sorted(subtypes)
+    ]
     return _section("sigtypes", rows)
 
 
@@ -102,7 +117,9 @@ def _erst(document: Document, layout: _Layout, tokens: Tokenized) -> list[str]:
     edges: list[Attributes] = []
     for edge in document.secondary_edges or ():
         source, target = node(edge.source), node(edge.target)
-        edges.append({"id": f"{source}-{target}", "source": source, "target": target, "relname": edge.relation})
+        edges.append(
+            {"id": f"{source}-{target}", "source": source, "target": target, "relname": edge.relation}
+        )
     signals: list[Attributes] = [
         {
             "source": node(signal.source) if signal.source else edges[signal.secondary_edge or 0]["id"],

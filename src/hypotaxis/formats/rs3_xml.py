@@ -23,9 +23,13 @@ def parse(source: bytes | str, name: str) -> Element:
         try:
             root = _parse(repaired)
         except ParseError as remaining:
-            if isinstance(source, bytes) and not re.match(rb"<\?xml[^>]*encoding=.(?!utf-8)", source, re.IGNORECASE):
+            if isinstance(source, bytes) and not re.match(
+                rb"<\?xml[^>]*encoding=.(?!utf-8)", source, re.IGNORECASE
+            ):
                 decode(source)
-            raise InputError(f"this is not well-formed XML: {remaining}. Mend it, or check that it is whole.") from None
+            raise InputError(
+                f"this is not well-formed XML: {remaining}. Mend it, or check that it is whole."
+            ) from None
         warn(f"{name}: read a bare & as text (line {error.position[0]}). XML wants &amp; there.")
     for element in root.iter():
         element.tag = element.tag.lower()
@@ -39,7 +43,9 @@ def _parse(source: bytes | str) -> Element:
     except DefusedXmlException:
         raise InputError("it declares XML entities, which are never expanded. Remove its DOCTYPE.") from None
     except (LookupError, ValueError):
-        raise InputError("XML cannot be read in the encoding that it declares. Name it with --encoding.") from None
+        raise InputError(
+            "XML cannot be read in the encoding that it declares. Name it with --encoding."
+        ) from None
     return root
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from hypotaxis.document import Document, Edu, Node, SecondaryEdge, Signal, nodes, spans
 from hypotaxis.document.model import cycle_error, find_cycle
+from hypotaxis.document.ranges import format_ranges
 from hypotaxis.document.schemes import guess_scheme
 from hypotaxis.errors import InputError
-from hypotaxis.document.ranges import format_ranges
 from hypotaxis.formats.tabular import Tokenized, numbered_lines, parse_ranges, to_int
 
 _SIGNAL = re.compile(r"([^-]+)-(.*?)-(_|\d[\d,-]*)(?:-([^\d-][^-]*))?", re.DOTALL)
@@ -46,8 +46,7 @@ def _edu(place: spans.Span, number: int, row: list[str], index_of: dict[str, int
         return Edu(*place, order=0)
     if row[6] not in index_of:
         raise InputError(
-            f"line {number} has head {row[6]}, which is not in the file. "
-            "Attach it again, or make its head 0."
+            f"line {number} has head {row[6]}, which is not in the file. Attach it again, or make its head 0."
         )
     label = re.sub(r"_[rm]$", "", row[7], flags=re.IGNORECASE)
     order = None if row[2] in ("", "_") else to_int(row[2], number)
@@ -63,9 +62,7 @@ def _spines(document: Document) -> list[list[Node]]:
     return spines
 
 
-def _with_erst(
-    document: Document, rows: list[tuple[int, list[str]]], index_of: dict[str, int]
-) -> Document:
+def _with_erst(document: Document, rows: list[tuple[int, list[str]]], index_of: dict[str, int]) -> Document:
     spines, tokens = _spines(document), Tokenized(document)
     edges: list[SecondaryEdge] = []
     signals: list[Signal] = []

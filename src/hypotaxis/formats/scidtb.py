@@ -37,7 +37,9 @@ def read(source: str, name: str) -> Iterator[Document]:
     texts = [_MARKS.sub("", entry.text).strip() for entry in entries]
     for entry, text in zip(entries, texts, strict=True):
         if entry.parent > 0 and entry.parent not in index_of:
-            raise InputError(f"unit {entry.id} has parent {entry.parent}, which is not in the file. Attach it again.")
+            raise InputError(
+                f"unit {entry.id} has parent {entry.parent}, which is not in the file. Attach it again."
+            )
         if not text:
             raise InputError(f"unit {entry.id} has no text. Give it some, or remove it.")
     heads = [index_of.get(entry.parent) for entry in entries]

@@ -36,26 +36,27 @@ def read_documents(
     """`annotated_only` passes over a folder's plain texts, such as a treebank's README."""
     chosen = format_named(format_name, reading=True) if format_name else None
     for path in paths:
-        for group in _groups(path, chosen, encoding, annotated_only):
-            try:
-                for load in group():
-                    try:
-                        yield from load()
-                    except InputError as error:
-                        on_error(error)
-            except InputError as error:
-                on_error(error)
+        if standoff_format := (chosen.is_folder and chosen.name) if chosen else standoff.detect(path):
+            yield from load_each(standoff.loaders(path, standoff_format, encoding), on_error)
+            continue
+        for file in (
+            readable_files(path, chosen, annotated_only) if str(path) != STDIN and path.is_dir() else [path]
+        ):
+            yield from load_each(_file_loaders(file, chosen, encoding), on_error)
 
 
-def _groups(
-    path: Path, chosen: Format | None, encoding: str | None, annotated_only: bool
-) -> list[Callable[[], Iterator[Loader]]]:
-    """A group is a file or a stand-off folder, and a loader is a part of it that can fail alone."""
-    standoff_format = (chosen.is_folder and chosen.name) if chosen else standoff.detect(path)
-    if standoff_format:
-        return [partial(standoff.loaders, path, standoff_format, encoding)]
-    files = readable_files(path, chosen, annotated_only) if str(path) != STDIN and path.is_dir() else [path]
-    return [partial(_file_loaders, file, chosen, encoding) for file in files]
+def load_each(loaders: Iterator[Loader], on_error: OnError) -> Iterator[Document]:
+    """A loader is a part of a source that can fail alone, such as a line of JSON Lines."""
+    while True:
+        try:
+            load = next(loaders, None)
+            if load is None:
+                return
+            documents = load()
+        except InputError as error:
+            on_error(error)
+        else:
+            yield from documents
 
 
 def readable_files(folder: Path, chosen: Format | None, annotated_only: bool = False) -> list[Path]:
@@ -66,7 +67,10 @@ def readable_files(folder: Path, chosen: Format | None, annotated_only: bool = F
     if annotated_only:
         return [path for path, found in formats.items() if found.name != "text"]
     if skipped := [path for path in files if path not in formats]:
-        warn(f"{folder}: skipped {len(skipped)} files of no known format, such as {skipped[0].name}. Name one with --from.")
+        warn(
+            f"{folder}: skipped {len(skipped)} files of no known format, such as {skipped[0].name}. "
+            "Name their format with --from."
+        )
     elif not files:
         warn(f"{folder}: the folder holds no files.")
     return list(formats)
@@ -81,13 +85,15 @@ def _file_loaders(path: Path, chosen: Format | None, encoding: str | None) -> It
         if read is None:
             raise InputError(f"{found.name} is for output only. Give the file that it was made from.")
         if path.suffix.lower() == ".jsonl" and found.name == "json" and not encoding:
-            yield from _line_loaders(iter(partial(file.readline, MAX_FILE_BYTES), b""), label, name)
+            yield from line_loaders(iter(partial(file.readline, MAX_FILE_BYTES), b""), label, name)
             return
         data = _read_bounded(file, found)
         if read is rs3_reader.read and not encoding:
             documents = rs3_reader.read(data, name)
         elif found.name == "json" and _is_json_lines(text := decode(data, encoding), path):
-            yield from _line_loaders((line.encode("utf-8", "surrogatepass") for line in text.split("\n")), label, name)
+            yield from line_loaders(
+                (line.encode("utf-8", "surrogatepass") for line in text.split("\n")), label, name
+            )
             return
         else:
             documents = read(decode(data, encoding), name)
@@ -110,18 +116,18 @@ def _read_bounded(file: BinaryIO, found: Format) -> bytes:
 
 def _is_json_lines(text: str, path: Path) -> bool:
     first, _, rest = text.lstrip().partition("\n")
-    if path.suffix.lower() == ".jsonl" or not rest.strip():
-        return path.suffix.lower() == ".jsonl" or (str(path) == STDIN and not first)
+    if path.suffix.lower() == ".jsonl":
+        return True
     try:
-        return isinstance(load_json(first), dict)
+        return bool(rest.strip()) and isinstance(load_json(first), dict)
     except InputError:
         return False
 
 
-def _line_loaders(lines: Iterable[bytes], label: str, name: str) -> Iterator[Loader]:
+def line_loaders(lines: Iterable[bytes], label: str, name: str, first: int = 1) -> Iterator[Loader]:
     def documents(line: bytes, number: int) -> Iterator[Document]:
         if (text := decode(line)).strip():
             yield from json_document.read(text, f"{name}-{number}")
 
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, first):
         yield partial(_named, f"{label}: line {number}", documents(line, number))

@@ -37,7 +37,9 @@ def pdtb_files(folder: Path) -> dict[Path, Path]:
     """Each annotation file with its raw text."""
     annotations = next((folder / name for name in _ANNOTATION_FOLDERS if (folder / name).is_dir()), None)
     if annotations is None or not (folder / "raw").is_dir():
-        raise InputError(f"{folder}: a PDTB folder holds raw/ and either gold/ or ann/. Name the folder above them.")
+        raise InputError(
+            f"{folder}: a PDTB folder holds raw/ and either gold/ or ann/. Name the folder above them."
+        )
     raw = {path.relative_to(folder / "raw") for path in visible_files(folder / "raw")}
     pairs = {}
     for path in visible_files(annotations):
@@ -65,7 +67,9 @@ def loaders(folder: Path, format_name: str, encoding: str | None) -> Iterator[Lo
     def load(name: str) -> list[Document]:
         with naming(folder / CONLL_FILE):
             if name not in raw:
-                raise InputError(f"line {lines[name][0][0]} names {name}, which is not in raw/. Put its text there.")
+                raise InputError(
+                    f"line {lines[name][0][0]} names {name}, which is not in raw/. Put its text there."
+                )
             return [conll16.read(lines.get(name, []), _raw_text(raw[name], encoding), name)]
 
     yield from (partial(load, name) for name in sorted(raw.keys() | lines.keys()))

@@ -7,7 +7,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from hypotaxis.config.recipe import SenseRecipe
-from hypotaxis.nn.sequences import BiLstm, max_pool
+from hypotaxis.nn.lstm import BiLstm
+from hypotaxis.nn.sequences import max_pool
 
 
 class PassageBatch(NamedTuple):
@@ -31,7 +32,9 @@ class Crf(nn.Module):
         self.start = nn.Parameter(torch.zeros(tags))
         self.stop = nn.Parameter(torch.zeros(tags))
 
-    def log_partition(self, emissions: Tensor, lengths: Tensor) -> Tensor:  # (chains, steps, tags) -> (chains,)
+    def log_partition(
+        self, emissions: Tensor, lengths: Tensor
+    ) -> Tensor:  # (chains, steps, tags) -> (chains,)
         first, *later = emissions.unbind(1)
         forward = self.start + first
         for step, emission in enumerate(later, 1):
@@ -41,7 +44,9 @@ class Crf(nn.Module):
 
     def log_likelihood(self, emissions: Tensor, gold: Tensor, lengths: Tensor) -> Tensor:
         """`gold` marks every right tag, so the paths through both labels of a pair count."""
-        return self.log_partition(emissions.masked_fill(~gold, -1e4), lengths) - self.log_partition(emissions, lengths)
+        return self.log_partition(emissions.masked_fill(~gold, -1e4), lengths) - self.log_partition(
+            emissions, lengths
+        )
 
 
 class WordInteraction(nn.Module):
@@ -54,14 +59,23 @@ class WordInteraction(nn.Module):
 
     def forward(self, words: Tensor, lengths: Tensor) -> Tensor:  # -> (pairs, 2 * width)
         first, second = (_padded(words, lengths, side) for side in (0, 1))
-        scores = self.quadratic(first) @ second.mT + self.linear(first)[..., :1] + self.linear(second)[..., 1:].mT
-        real1, real2 = (torch.arange(int(part.max())) < part[:, None] for part in (lengths[::2], lengths[1::2]))
-        weights = scores.masked_fill(~(real1[:, :, None] & real2[:, None]), -1e4).flatten(1).softmax(1).view_as(scores)
+        scores = (
+            self.quadratic(first) @ second.mT + self.linear(first)[..., :1] + self.linear(second)[..., 1:].mT
+        )
+        real1, real2 = (
+            torch.arange(int(part.max())) < part[:, None] for part in (lengths[::2], lengths[1::2])
+        )
+        weights = (
+            scores.masked_fill(~(real1[:, :, None] & real2[:, None]), -1e4)
+            .flatten(1)
+            .softmax(1)
+            .view_as(scores)
+        )
         return torch.cat([weights.sum(2)[:, None] @ first, weights.sum(1)[:, None] @ second], 2)[:, 0]
 
 
 def _padded(words: Tensor, lengths: Tensor, side: int) -> Tensor:
-    rows = torch.arange(len(words)).split(lengths.tolist())[side::2]
+    rows = torch.arange(len(words)).split_with_sizes(lengths.tolist())[side::2]
     return nn.functional.embedding(pad_sequence(list(rows), batch_first=True), words)
 
 
@@ -79,7 +93,9 @@ class RelationClassifier(nn.Module):
         self.crf = Crf(classes) if recipe.crf else None
 
     def forward(self, batch: PassageBatch) -> Tensor:  # -> (relations, classes)
-        words = self.word_lstm(self.dropout(batch.words), batch.word_counts if self.unit_lstm else batch.unit_lengths)
+        words = self.word_lstm(
+            self.dropout(batch.words), batch.word_counts if self.unit_lstm else batch.unit_lengths
+        )
         units = max_pool(words, batch.unit_lengths)  # Equation 1
         if self.unit_lstm:
             units = self.unit_lstm(self.dropout(units), batch.unit_counts)

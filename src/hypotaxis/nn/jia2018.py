@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from hypotaxis.config.recipe import MemoryRecipe
-from hypotaxis.nn.sequences import BiLstm, weighted_pool
+from hypotaxis.nn.lstm import BiLstm
+from hypotaxis.nn.sequences import weighted_pool
 
 FEATURE_WIDTH = 15
 ACTION_WIDTH = 50
@@ -112,7 +113,9 @@ class CohesionMemory(nn.Module):
 
 def action_classifier(width: int, actions: int, dropout: float) -> nn.Sequential:
     """What follows the first fully connected layer."""
-    return nn.Sequential(nn.ReLU(), nn.Dropout(dropout), nn.Linear(width, width), nn.ReLU(), nn.Linear(width, actions))
+    return nn.Sequential(
+        nn.ReLU(), nn.Dropout(dropout), nn.Linear(width, width), nn.ReLU(), nn.Linear(width, actions)
+    )
 
 
 class MemoryParser(nn.Module):
@@ -135,7 +138,9 @@ class MemoryParser(nn.Module):
         self.remembered = torch.cat([remembered, torch.tensor([len(kinds)])])
         self.action = nn.Embedding(len(kinds) + 1, ACTION_WIDTH)
         self.position2 = Features(2, 12) if recipe.positions else None
-        self.from_state = nn.Linear(3 * ACTION_WIDTH + 2 * FEATURE_WIDTH * recipe.positions, hidden, bias=False)
+        self.from_state = nn.Linear(
+            3 * ACTION_WIDTH + 2 * FEATURE_WIDTH * recipe.positions, hidden, bias=False
+        )
         self.classifier = action_classifier(hidden, len(kinds), recipe.dropout)
 
     def forward(self, edus: EduBatch) -> Callable[[StateBatch], Tensor]:

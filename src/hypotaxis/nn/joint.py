@@ -4,7 +4,7 @@ from typing import Any
 
 from torch import nn
 
-from hypotaxis.nn.reader import WindowReader
+from hypotaxis.nn.reader import Kinship, WindowReader
 from hypotaxis.nn.relation_heads import LinkScorer, SenseScorer
 from hypotaxis.nn.tree_heads import HeadFinder, LabelScorer, SplitScorer, UnitContext, UnitPooler
 
@@ -31,6 +31,7 @@ class JointNetwork(nn.Module):
         self.labels = LabelScorer(width, max(labels, 1), dropout)
         self.links = LinkScorer(width, link_types, dropout)
         self.senses = SenseScorer(width, max(senses, 1), max(inserted, 1), dropout)
+        self.kinship = Kinship()
         # These two only give the shared layers more to learn from, and are not exported.
         self.head_finder = HeadFinder(width)
         self.syntax = nn.Linear(width, max(syntax_tags, 1))

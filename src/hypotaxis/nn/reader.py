@@ -10,6 +10,7 @@ from hypotaxis.nn.blocks import FeatureEmbedding
 
 BOUNDARY_TAGS = 3
 CONNECTIVE_TAGS = 3
+_UNRELATED_COSINE = 0.2
 
 
 class WindowReader(nn.Module):
@@ -39,8 +40,19 @@ class WindowReader(nn.Module):
         words = self.dropout(self.out_norm(words))
         return words, self.tags(words)
 
-    def forward(self, ids: Tensor, firsts: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor]:
-        return self.tag(self.encode(ids[None])[firsts], shapes)
+    def forward(self, ids: Tensor, firsts: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The words' states and tags, and the subwords' own embeddings, from which threads are found."""
+        return *self.tag(self.encode(ids[None])[firsts], shapes), self.encoder.get_input_embeddings()(ids)
+
+
+class Kinship(nn.Module):
+    """For each query word, the weights of the key words, summed by how akin they are to it.
+
+    It has nothing to learn. As a stage it keeps to the allowed threads, which NumPy's products do not.
+    """
+
+    def forward(self, queries: Tensor, keys: Tensor, weights: Tensor) -> tuple[Tensor]:
+        return ((queries @ keys.transpose(0, 1) - _UNRELATED_COSINE).relu() @ weights,)
 
 
 def _with_neighbours(words: Tensor) -> Tensor:

@@ -16,7 +16,7 @@ from hypotaxis.nn.jia2018 import (
     StateBatch,
     action_classifier,
 )
-from hypotaxis.nn.sequences import BiLstm
+from hypotaxis.nn.lstm import BiLstm
 
 _WIDTH = 128
 
@@ -73,6 +73,11 @@ class _Run:
         for opening, run in zip(openings, embedded.tensor_split(openings[1:]), strict=True):
             read, self.actions = parser.actions(run, self.actions if last_actions[opening] >= 0 else None)
             histories.append(read)
-        parts = [torch.stack(tops), self.buffer[states.front], torch.cat(histories), parser.position2(states.position2)]
+        parts = [
+            torch.stack(tops),
+            self.buffer[states.front],
+            torch.cat(histories),
+            parser.position2(states.position2),
+        ]
         logits: Tensor = parser.classifier(parser.combine(torch.cat(parts, 1)))
         return logits

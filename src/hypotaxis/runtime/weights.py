@@ -23,7 +23,11 @@ def load_weights(folder: ModelFolder) -> dict[str, Array]:
 def sparse(name: str, table: Array) -> dict[str, Array]:
     """Most of a hashed table is zero."""
     places = np.flatnonzero(table)
-    return {f"{name}.places": places, f"{name}.values": table.ravel()[places], f"{name}.shape": np.array(table.shape)}
+    return {
+        f"{name}.places": places,
+        f"{name}.values": table.ravel()[places],
+        f"{name}.shape": np.array(table.shape),
+    }
 
 
 def dense(name: str, weights: Mapping[str, Array]) -> Array:

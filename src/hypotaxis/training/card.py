@@ -4,7 +4,11 @@ from hypotaxis.config.recipe import JointRecipe, Recipe, TaggedRecipe
 from hypotaxis.corpora.corpus import Corpus
 from hypotaxis.evaluation.report import Scores
 
-_SETTINGS = {"raw_text": "From raw text", "gold_edus": "With gold EDUs", "gold_arguments": "With gold arguments"}
+_SETTINGS = {
+    "raw_text": "From raw text",
+    "gold_edus": "With gold EDUs",
+    "gold_arguments": "With gold arguments",
+}
 _FIGURES = {
     "raw_text": ("segmentation.f1", "parseval.full", "attachment.uas", "connectives.f1", "end_to_end.exact"),
     "gold_edus": ("parseval.full", "attachment.uas", "attachment.las"),
@@ -50,7 +54,7 @@ def model_card(recipe: Recipe, corpus: Corpus, scores: Scores) -> str:
             "",
             "## Limits",
             "",
-            "- It knows the language, genres and labels of its training data, and is less accurate on others.",
+            "- It knows the language, genres and labels of its training data, and does worse on others.",
             "- Links within a sentence are far more reliable than links between paragraphs.",
             "- Its output is model-labelled: check it before you treat it as annotation.",
             "",

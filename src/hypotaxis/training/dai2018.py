@@ -25,13 +25,19 @@ class SenseLearner(TorchLearner):
     def __init__(self, recipe: SenseRecipe, train: list[Document]) -> None:
         self.recipe = recipe
         train = [document for document in train if document.relations]
-        classes = sorted({label for d in train for relation in d.relations or () for label in self._labels(relation)})
+        classes = sorted(
+            {label for d in train for relation in d.relations or () for label in self._labels(relation)}
+        )
         if not classes:
-            raise InputError("no training document has relations with senses. Give this recipe a PDTB-style corpus.")
+            raise InputError(
+                "no training document has relations with senses. Give this recipe a PDTB-style corpus."
+            )
         tagged = [tag(document.text, recipe.pipeline) for document in train]
         tags = sorted({name for text in tagged for name in text.tags})
         entities = sorted({name for text in tagged for name in text.entities})
-        self.classifier = SenseSystem(SenseSettings(recipe=recipe, classes=classes, tags=tags, entities=entities))
+        self.classifier = SenseSystem(
+            SenseSettings(recipe=recipe, classes=classes, tags=tags, entities=entities)
+        )
         self.network = self.classifier.network
         self.optimizer = torch.optim.Adam(self.network.parameters(), recipe.learning_rate, fused=True)
         self.items: list[Encoded] = []
@@ -61,7 +67,9 @@ class SenseLearner(TorchLearner):
         return labels if recipe.both_labels else labels[:1]
 
     def batches(self, random: np.random.Generator) -> Sequence[list[int]]:
-        return shuffled_batches([int(gold.any(1).sum()) for gold in self.gold], self.recipe.batch_relations, random)
+        return shuffled_batches(
+            [int(gold.any(1).sum()) for gold in self.gold], self.recipe.batch_relations, random
+        )
 
     def loss(self, batch: list[int], random: np.random.Generator) -> Tensor:
         """Equation 5, with the CRF's loss in place of the softmax's for the relations in chains."""
@@ -74,7 +82,10 @@ class SenseLearner(TorchLearner):
             for index in batch:
                 chains += [torch.tensor(chain) + offset for chain in self.items[index].passage.chains()]
                 offset += len(self.gold[index])
-            rows, lengths = pad_sequence(chains, batch_first=True), torch.tensor([len(chain) for chain in chains])
+            rows, lengths = (
+                pad_sequence(chains, batch_first=True),
+                torch.tensor([len(chain) for chain in chains]),
+            )
             # A relation without a label, such as an AltLex, may take any tag.
             allowed = gold | ~gold.any(1, keepdim=True)
             chained = -crf.log_likelihood(logits[rows], allowed[rows], lengths)

@@ -60,7 +60,12 @@ def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores
     scores = _dev_scores(load_system(ModelFolder(staging, manifest), torch.get_num_threads()), dev)
     for file in checksums:
         (staging / file).replace(folder / file)
-    training = {"run": run, "epochs": history.scores, "kept": history.best_epoch, "seconds": round(history.seconds)}
+    training = {
+        "run": run,
+        "epochs": history.scores,
+        "kept": history.best_epoch,
+        "seconds": round(history.seconds),
+    }
     write_text(folder / _SCORES, json.dumps({"dev": scores, "training": training}, indent=1) + "\n")
     write_text(folder / "recipe.toml", to_toml(recipe))
     write_text(folder / "README.md", model_card(recipe, corpus, scores))

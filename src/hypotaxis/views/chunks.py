@@ -36,7 +36,12 @@ def count_words(text: str) -> int:
 
 
 def find_chunks(
-    document: Document, limit: int, length: Length | None = None, *, context: bool = False, costs: Costs | None = None
+    document: Document,
+    limit: int,
+    length: Length | None = None,
+    *,
+    context: bool = False,
+    costs: Costs | None = None,
 ) -> list[Excerpt]:
     text, edus, length, costs = document.text, document.edus or (), length or count_words, costs or Costs()
     if not text.strip():
@@ -55,7 +60,11 @@ def find_chunks(
             cut_costs.append(costs.chunk + cost + costs.after_heading * (previous_end in heading_ends))
             atoms.append(piece)
     arcs = [
-        (atom_of[index], atom_of[edu.head], 1 - (1 - costs.doubtful_arc) * (1 - (1 if edu.confidence is None else edu.confidence)))
+        (
+            atom_of[index],
+            atom_of[edu.head],
+            1 - (1 - costs.doubtful_arc) * (1 - (1 if edu.confidence is None else edu.confidence)),
+        )
         for index, edu in enumerate(edus)
         if edu.head is not None
     ]
@@ -65,7 +74,9 @@ def find_chunks(
     return [excerpt_of(document, (place,), around) for place, around in zip(places, contexts, strict=True)]
 
 
-def best_cuts(cut_costs: Sequence[float], arcs: Sequence[tuple[int, int, float]], fits: Callable[[int, int], bool]) -> list[int]:
+def best_cuts(
+    cut_costs: Sequence[float], arcs: Sequence[tuple[int, int, float]], fits: Callable[[int, int], bool]
+) -> list[int]:
     """The first atom of each chunk, such that the costs of the cuts and of the arcs cut are least.
 
     An arc that a chunk keeps counts as a gain. `open_costs[i]` is the cost so far if the open chunk
@@ -113,13 +124,19 @@ def _fitting(text: str, span: Span, limit: int, length: Length) -> Iterator[Span
         yield from _fitting(text, (start, (start + end) // 2), limit, length)
         yield from _fitting(text, ((start + end) // 2, end), limit, length)
     else:
-        raise UsageError(f"the character {text[start]!r} alone is over the limit of {limit}. Raise the limit.")
+        raise UsageError(
+            f"the character {text[start]!r} alone is over the limit of {limit}. Raise the limit."
+        )
 
 
 def _contexts(document: Document, places: Sequence[Span], headings: Sequence[Span]) -> list[Excerpt | None]:
-    """The heading that a chunk stands under or, without one, the unit that its most central one depends on."""
+    """The heading above a chunk or, without one, the unit that its most central one depends on."""
     edus = document.edus or ()
-    units, depth, starts = spans.SpanIndex(edu.span for edu in edus), depths(edus), [start for start, _ in headings]
+    units, depth, starts = (
+        spans.SpanIndex(edu.span for edu in edus),
+        depths(edus),
+        [start for start, _ in headings],
+    )
     pieces = defaultdict(list)
     for edu in edus:
         if is_same_unit(edu.relation):

@@ -8,11 +8,12 @@ from pathlib import Path
 from hypotaxis.document import Edu, Relation
 from hypotaxis.document.schemes import coarse_class, sense_at
 
+_TREE_KEY = "The unit in [brackets] bears the label, and X is the unit that it attaches to."
 _TITLES = {
-    "gum": "Tree relations. The unit in [brackets] bears the label, and X is the unit that it attaches to.",
+    "gum": f"Tree relations. {_TREE_KEY}",
     "pdtb": "PDTB-style relations: types, then senses. The connective is in capitals, and goes with Arg2.",
-    "rstdt": "RST-DT's classes. The unit in [brackets] bears the label, and X is the unit that it attaches to.",
-    "scidtb": "SciDTB's classes. The unit in [brackets] bears the label, and X is the unit that it attaches to.",
+    "rstdt": f"RST-DT's classes. {_TREE_KEY}",
+    "scidtb": f"SciDTB's classes. {_TREE_KEY}",
 }
 
 
@@ -24,7 +25,11 @@ def _entries() -> dict[str, dict[str, list[str]]]:
 def arc_meaning(edu: Edu, scheme: str) -> str:
     """A phrase that goes between the unit and its head. Other label sets often share known names."""
     label = (edu.relation or "").lower()
-    label = next((name for name in _entries()["gum"] if name.partition("-")[2] == label), label) if scheme == "custom" else label
+    label = (
+        next((name for name in _entries()["gum"] if name.partition("-")[2] == label), label)
+        if scheme == "custom"
+        else label
+    )
     for name in (scheme, "gum", "rstdt"):
         entries = _entries().get(name, {})
         if entry := entries.get(label) or entries.get(coarse_class(label, name)):
@@ -43,6 +48,8 @@ def glossary_text(schemes: Iterable[str]) -> str:
     for scheme in schemes:
         entries = _entries()[scheme]
         width, head = max(map(len, entries)), "" if scheme == "pdtb" else " X"
-        lines = [f"{label:<{width}}  {meaning}{head}: {example}" for label, (meaning, example) in entries.items()]
+        lines = [
+            f"{label:<{width}}  {meaning}{head}: {example}" for label, (meaning, example) in entries.items()
+        ]
         sections.append("\n".join([_TITLES[scheme], "", *lines, ""]))
     return "\n".join(sections)

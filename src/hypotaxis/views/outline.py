@@ -36,7 +36,9 @@ def outline(document: Document, width: int | None = None, *, with_key: bool = Tr
 def _wrapped(prefix: str, text: str, width: int | None) -> str:
     if width is None or not text:
         return prefix + text
-    return textwrap.fill(text, max(width, len(prefix) + 30), initial_indent=prefix, subsequent_indent=" " * len(prefix))
+    return textwrap.fill(
+        text, max(width, len(prefix) + 30), initial_indent=prefix, subsequent_indent=" " * len(prefix)
+    )
 
 
 def _unit_rows(document: Document) -> Iterator[tuple[str, str]]:
@@ -56,7 +58,8 @@ def _link(edu: Edu, scheme: str, scope: str) -> str:
     if edu.head is None:
         return "the central unit (root)"
     role = edu.nuclearity or "satellite"
-    return f"{arc_meaning(edu, scheme)} {edu.head + 1} ({role}, {printable(edu.relation or 'unlabelled')}{scope})"
+    label = printable(edu.relation or "unlabelled")
+    return f"{arc_meaning(edu, scheme)} {edu.head + 1} ({role}, {label}{scope})"
 
 
 def _chance(confidence: float | None) -> str:
@@ -73,7 +76,9 @@ def _relation_rows(text: str, relation: Relation) -> Iterator[tuple[str, str]]:
         cue = f" ({printable(relation.implicit_connective)})"
     senses = f" ({printable(', '.join(relation.senses))})" if relation.senses else ""
     yield "  ", f"{relation.type}{cue}: {relation_meaning(relation)}{senses}{_chance(relation.confidence)}"
-    yield from ((f"    Arg{n}  ", quote(spans)) for n, spans in enumerate((relation.arg1, relation.arg2), 1) if spans)
+    yield from (
+        (f"    Arg{n}  ", quote(spans)) for n, spans in enumerate((relation.arg1, relation.arg2), 1) if spans
+    )
 
 
 def _thread_rows(document: Document) -> Iterator[tuple[str, str]]:

@@ -55,7 +55,9 @@ def collate(items: Sequence[Encoded]) -> PassageBatch:
         np.concatenate([item.passage.unit_lengths for item in items]),
         np.array([len(item.words) for item in items]),
         unit_counts,
-        np.concatenate([item.passage.boundaries + offset for item, offset in zip(items, offsets, strict=True)]),
+        np.concatenate(
+            [item.passage.boundaries + offset for item, offset in zip(items, offsets, strict=True)]
+        ),
         np.concatenate([item.explicit for item in items]),
     )
     return PassageBatch(*map(torch.from_numpy, arrays))
@@ -79,14 +81,18 @@ class SenseSystem:
         one_hots = [np.array(found, str)[:, None] == np.array(known, str) for found, known in columns]
         words = np.hstack([self.vectors.lookup(tagged.forms), *one_hots], dtype=np.float32)
         return [
-            Encoded(passage, words[passage.tokens], [relations[i].type == "explicit" for i in passage.relations])
+            Encoded(
+                passage, words[passage.tokens], [relations[i].type == "explicit" for i in passage.relations]
+            )
             for passage in passages_of(document, relations, self.recipe)
         ]
 
     def parse(self, document: Document, request: Request) -> Document:
         if document.relations is None:
             return document
-        relations = [replace(r, senses=(), implicit_connective=None, confidence=None) for r in document.relations]
+        relations = [
+            replace(r, senses=(), implicit_connective=None, confidence=None) for r in document.relations
+        ]
         places = [index for index, relation in enumerate(relations) if relation.type in TYPES_WITH_SENSES]
         items = self.encode(document, [relations[index] for index in places])
         classes = self.settings.classes
@@ -96,10 +102,14 @@ class SenseSystem:
             with torch.inference_mode():
                 logits = self.network.eval()(collate(batch)).split([len(item.explicit) for item in batch])
             for item, scores in zip(batch, logits, strict=True):
-                for index, best, chances in zip(item.passage.relations, *self._decode(item.passage, scores), strict=True):
+                for index, best, chances in zip(
+                    item.passage.relations, *self._decode(item.passage, scores), strict=True
+                ):
                     confidence = min(round(float(chances[top_levels == top_levels[best]].sum()), 3), 1.0)
                     senses = () if classes[best] == OTHER else (classes[best],)
-                    relations[places[index]] = replace(relations[places[index]], senses=senses, confidence=confidence)
+                    relations[places[index]] = replace(
+                        relations[places[index]], senses=senses, confidence=confidence
+                    )
         return replace(document, relations=tuple(relations))
 
     def _decode(self, passage: Passage, logits: torch.Tensor) -> tuple[list[int], Floats]:
@@ -108,7 +118,10 @@ class SenseSystem:
         if crf := self.network.crf:
             scores = ChainScores(*(part.detach().numpy() for part in (crf.transitions, crf.start, crf.stop)))
             for chain in passage.chains():
-                best[chain], probabilities[chain] = scores.viterbi(emissions[chain]), scores.marginals(emissions[chain])
+                best[chain], probabilities[chain] = (
+                    scores.viterbi(emissions[chain]),
+                    scores.marginals(emissions[chain]),
+                )
         return best.tolist(), probabilities
 
 

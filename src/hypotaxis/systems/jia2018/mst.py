@@ -30,14 +30,25 @@ FEATURE_SETS = {
         *("d.t1 h.t1 link", "d.t1 h.tz distance", "d.w1 h.t1 link"),
     ],
     "position": [
-        *each_unit("d h", "@.insentence @.sentenceleft link, @.inparagraph link, @.intext link, @.sentence @.w1 link"),
+        *each_unit(
+            "d h", "@.insentence @.sentenceleft link, @.inparagraph link, @.intext link, @.sentence @.w1 link"
+        ),
         *("link", "link distance", "link sentences", "paragraphs sentences", "d.sentence h.sentence link"),
-        *("d.insentence h.insentence sentences", "d.inparagraph h.inparagraph paragraphs", "d.sentencesleft sentences"),
+        *(
+            "d.insentence h.insentence sentences",
+            "d.inparagraph h.inparagraph paragraphs",
+            "d.sentencesleft sentences",
+        ),
     ],
     "length": ["d.length link", "h.length link", "d.length h.length link"],
     "syntax": [
         *each_unit("d h", "@.head link, @.headtag @.function link, @.function governs, @.function sentences"),
-        *("governs link", "governs d.w1 link", "governs d.function h.function link", "d.head h.function link"),
+        *(
+            "governs link",
+            "governs d.w1 link",
+            "governs d.function h.function link",
+            "d.head h.function link",
+        ),
         *("d.function h.head link", "d.headtag h.headtag link", "d.function h.function distance"),
     ],
     "similarity": ["similarity link", "similarity sentences"],
@@ -67,7 +78,10 @@ class ArcFeatures:
 
     def __call__(self, dependents: Ints, heads: Ints) -> Ints:
         """A head of -1 is ROOT."""
-        gaps = [values[heads] - values[dependents] for values in (np.arange(self.count + 1), self.sentence, self.paragraph)]
+        gaps = [
+            values[heads] - values[dependents]
+            for values in (np.arange(self.count + 1), self.sentence, self.paragraph)
+        ]
         pair = np.stack(
             [
                 np.sign(gaps[0]) * (1 + (gaps[1] == 0) + (gaps[2] == 0)),

@@ -14,7 +14,18 @@ from hypotaxis.runtime.weights import dense, load_weights
 from hypotaxis.systems.jia2018.base import ArcSettings, ArcSystem
 
 # s0 and s1 are the top of the stack, b0 and b1 the front of the buffer, and p the EDU before b0.
-_ATOMS = [*atoms_of("s0", "s1", "b0", "b1", "p"), "link", "distance", "sentences", "link1", "arc0", "arc1", "a1", "a2", "headless"]
+_ATOMS = [
+    *atoms_of("s0", "s1", "b0", "b1", "p"),
+    "link",
+    "distance",
+    "sentences",
+    "link1",
+    "arc0",
+    "arc1",
+    "a1",
+    "a2",
+    "headless",
+]
 TEMPLATES = [
     *each_unit(
         "s0 b0",
@@ -53,7 +64,9 @@ class StateFeatures:
 
     def __call__(self, states: Sequence[State]) -> Ints:
         rows = np.array([self._row(state) for state in states])
-        return self.templates.features(np.hstack([self.attributes[rows[:, :5]].reshape(len(rows), -1), rows[:, 5:]]))
+        return self.templates.features(
+            np.hstack([self.attributes[rows[:, :5]].reshape(len(rows), -1), rows[:, 5:]])
+        )
 
     def _row(self, state: State) -> tuple[int, ...]:
         table, front, first = self.table, state.front, state.stack

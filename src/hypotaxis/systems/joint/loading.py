@@ -9,7 +9,7 @@ from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
 
 TOKENIZER = "tokenizer.json"
-STAGES = ("reader", "units", "context", "splits", "labels", "links", "senses")
+STAGES = ("reader", "units", "context", "splits", "labels", "links", "senses", "kinship")
 
 
 def load(folder: ModelFolder, threads: int) -> JointSystem:

@@ -1,15 +1,16 @@
 """Running the encoder over a text of any length, and the heads that read its EDUs in order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from hypotaxis.decoding.segments import softmax
-from hypotaxis.features.subwords import SubwordEncoder, cover
+from hypotaxis.features.subwords import SubwordEncoder, Subwords, cover
 from hypotaxis.features.units import Units
-from hypotaxis.features.words import Floats, Words
+from hypotaxis.features.words import Floats, Ints, Words
 from hypotaxis.progress import Report
-from hypotaxis.runtime.scorer import Scorer
+from hypotaxis.runtime.scorer import Array, Scorer
 from hypotaxis.systems.joint.settings import JointSettings
 
 _EDUS_A_CALL = 96
@@ -20,6 +21,20 @@ class WordStates:
     states: Floats
     boundaries: Floats
     connectives: Floats
+    subwords: Subwords
+    embeddings: dict[int, Floats]
+
+    def lexical_vectors(self, words: Ints) -> Floats:
+        """Unit vectors for what some words mean out of context, centred on their mean."""
+        ids, firsts, ends = self.subwords.ids, self.subwords.firsts[words], self.subwords.ends[words]
+        pieces = [
+            self.embeddings[i]
+            for first, end in zip(firsts, ends, strict=True)
+            for i in ids[first:end].tolist()
+        ]
+        vectors = np.add.reduceat(np.array(pieces), np.cumsum(ends - firsts) - (ends - firsts))
+        vectors -= vectors.mean(0)
+        return np.asarray(vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9))
 
 
 @dataclass(frozen=True)
@@ -46,15 +61,20 @@ def read_words(
     )
     states = np.empty((len(words), settings.width), np.float32)
     tags = np.empty((len(words), 6), np.float32)
-    for (start, _, low, high), outputs in zip(edges, scorer.run_each("reader", calls), strict=True):
-        states[low:high], tags[low:high] = (output[low - start : high - start] for output in outputs)
+    embeddings: dict[int, Floats] = {}
+    for window, (start, _, low, high), outputs in zip(
+        windows, edges, scorer.run_each("reader", calls), strict=True
+    ):
+        states[low:high], tags[low:high] = (output[low - start : high - start] for output in outputs[:2])
+        ids = enumerate(subwords.ids[window.start : window.end].tolist(), 1)
+        embeddings |= {piece: outputs[2][row].copy() for row, piece in ids if piece not in embeddings}
         report(high, len(words))
-    return WordStates(states, softmax(tags[:, :3]), softmax(tags[:, 3:]))
+    return WordStates(states, softmax(tags[:, :3]), softmax(tags[:, 3:]), subwords, embeddings)
 
 
 def read_units(units: Units, words: WordStates, scorer: Scorer) -> UnitStates:
     starts = range(0, len(units), _EDUS_A_CALL)
     blocks = (units.pooling_inputs(start, min(start + _EDUS_A_CALL, len(units))) for start in starts)
-    calls = ({"words": words.states[used], **inputs} for used, inputs in blocks)
+    calls: Iterator[dict[str, Array]] = ({"words": words.states[used], **inputs} for used, inputs in blocks)
     pooled = np.concatenate([outputs[0] for outputs in scorer.run_each("units", calls)])
     return UnitStates(*scorer.run("context", units=pooled))

@@ -10,10 +10,12 @@ from hypotaxis.decoding.connectives import Connective, find_connectives
 from hypotaxis.decoding.segments import softmax
 from hypotaxis.document import Relation, Span, spans
 from hypotaxis.document.layers import TYPES_WITH_SENSES, RelationType
+from hypotaxis.features.layout import find_paragraphs
 from hypotaxis.features.units import Units, sense_inputs
 from hypotaxis.features.words import Floats, Ints, Words
-from hypotaxis.runtime.scorer import Scorer
+from hypotaxis.runtime.scorer import Array, Scorer
 from hypotaxis.systems.joint.reading import WordStates
+from hypotaxis.systems.joint.senses import choose_senses, connective_scores
 from hypotaxis.systems.joint.settings import LINK_TYPES, JointSettings
 
 _ANCHORS_A_CALL = 256
@@ -65,14 +67,16 @@ class RelationFinder:
                 yield row, LINK_TYPES[1 + int(probabilities[row, 1:].argmax())], extent
 
     def _relation(self, kind: RelationType, extents: Ints | None, connective: Connective | None) -> Relation:
-        pieces = tuple(self._span(piece.start, piece.stop) for piece in connective.pieces) if connective else ()
+        pieces = (
+            tuple(self._span(piece.start, piece.stop) for piece in connective.pieces) if connective else ()
+        )
         if extents is not None:
             firsts, ends = self.units.firsts[extents[::2]], self.units.ends[extents[1::2]]
             first, second = (self._span(*edges) for edges in zip(firsts, ends, strict=True))
         else:
             # The connective's own EDU is all that there is to share out.
             assert connective
-            host = self.units.of_words(np.array(connective.cue))
+            host = int(self.units.of_words(np.array(connective.cue)))
             start, end = self._span(self.units.firsts[host], self.units.ends[host])
             first, second = (start, pieces[-1][0]), (pieces[-1][1], end)
         arguments = [
@@ -88,34 +92,23 @@ class RelationFinder:
         """For each relation, the scores of the senses and of the connectives that could be inserted."""
         starts = range(0, len(relations), _RELATIONS_A_CALL)
         blocks = (sense_inputs(relations[i : i + _RELATIONS_A_CALL], self.words, self.units) for i in starts)
-        calls = (
+        calls: Iterator[dict[str, Array]] = (
             {"words": self.read.states[used], "contexts": self.context[self.units.of_words(used)], **inputs}
             for used, inputs in blocks
         )
-        for senses, inserted in self.scorer.run_each("senses", calls):
-            yield from zip(senses, inserted, strict=True)
+        rows = (
+            row for outputs in self.scorer.run_each("senses", calls) for row in zip(*outputs, strict=True)
+        )
+        for relation, (senses, inserted) in zip(relations, rows, strict=True):
+            yield senses + connective_scores(self.text, relation, self.settings), inserted
 
     def with_senses(self, relations: Sequence[Relation]) -> tuple[Relation, ...]:
-        """The likeliest top-level class decides, and then the likeliest sense within it."""
-        settings = self.settings
-        classes = np.array([sense.partition(".")[0] for sense in settings.senses])
-        same_class = (classes[:, None] == classes).astype(np.float32)
-        logits = self.sense_logits([r for r in relations if r.type in TYPES_WITH_SENSES])
-        labelled = []
-        for relation in relations:
-            if relation.type not in TYPES_WITH_SENSES:
-                labelled.append(replace(relation, senses=(), confidence=None))
-                continue
-            senses, inserted = next(logits)
-            probabilities = softmax(senses / settings.sense_temperatures[relation.type != "explicit"])
-            by_class = same_class @ probabilities
-            best = int((probabilities * same_class[by_class.argmax()]).argmax())
-            word = None
-            if relation.type == "implicit" and settings.inserted:
-                fitting = settings.inserted_by_sense[settings.senses[best]] or range(len(inserted))
-                word = settings.inserted[max(fitting, key=inserted.__getitem__)]
-            confidence = min(round(float(by_class[best]), 3), 1.0)
-            labelled.append(
-                replace(relation, senses=(settings.senses[best],), implicit_connective=word, confidence=confidence)
-            )
-        return tuple(labelled)
+        wanted = [relation for relation in relations if relation.type in TYPES_WITH_SENSES]
+        paragraphs = spans.SpanIndex(find_paragraphs(self.text))
+        labelled = iter(choose_senses(wanted, list(self.sense_logits(wanted)), paragraphs, self.settings))
+        return tuple(
+            next(labelled)
+            if relation.type in TYPES_WITH_SENSES
+            else replace(relation, senses=(), confidence=None)
+            for relation in relations
+        )

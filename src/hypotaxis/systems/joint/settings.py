@@ -25,6 +25,8 @@ class JointSettings(BaseModel):
     """Empty for a model that was trained without PDTB-style relations."""
     inserted: list[str] = []
     inserted_by_sense: dict[str, list[int]] = {}
+    connective_senses: dict[str, dict[str, int]] = {}
+    sense_transitions: list[list[float]] = []
     arc_weights: list[float] = []
     sense_temperatures: tuple[float, float] = (1.0, 1.0)
     """For explicit relations, and for the others."""

@@ -17,6 +17,7 @@ from hypotaxis.systems.joint import tree
 from hypotaxis.systems.joint.reading import UnitStates, WordStates, read_units, read_words
 from hypotaxis.systems.joint.relations import RelationFinder
 from hypotaxis.systems.joint.settings import JointSettings
+from hypotaxis.systems.joint.threads import find_threads
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,13 @@ class JointSystem:
         wants_tree = request.only in (None, "tree") and bool(self.settings.labels)
         wants_relations = request.only in (None, "relations") and bool(self.settings.senses)
         if not document.text.strip() or (request.keep == "edus" and not document.edus):
-            return replace(self._bare(document), paragraphs=(), sentences=(), edus=(), relations=() if wants_relations else None)
+            return replace(
+                self._bare(document),
+                paragraphs=(),
+                sentences=(),
+                edus=(),
+                relations=() if wants_relations else None,
+            )
         text = self.segment(document, request)
         result = text.document
         if request.units == "sentences":
@@ -54,7 +61,17 @@ class JointSystem:
             finder = self.relation_finder(text, context)
             given = document.relations or () if request.keep == "arguments" else finder.find()
             result = replace(result, relations=finder.with_senses(given))
-        return result
+        return self._with_threads(result, text) if request.only is None else result
+
+    def _with_threads(self, document: Document, text: Segmented) -> Document:
+        labels, threads = find_threads(text.words, text.units, text.read, self.scorer)
+        edus = document.edus or ()
+        own = labels[text.units.of_words(text.words.at(edu.start for edu in edus))].tolist()
+        return replace(
+            document,
+            threads=threads,
+            edus=tuple(replace(e, thread=t) for e, t in zip(edus, own, strict=True)),
+        )
 
     def _bare(self, document: Document) -> Document:
         return Document(document.text, document.id, self.settings.scheme, document.meta)

@@ -55,7 +55,9 @@ def between_sentences(arcs: Arcs, units: Units) -> Arcs:
 
 def attached_edus(spans: Sequence[Span], arcs: Arcs, features: Floats, settings: JointSettings) -> list[Edu]:
     confidences = arc_confidences(features, settings.arc_weights).tolist()
-    rows = zip(spans, arcs.heads.tolist(), arcs.labels.tolist(), arcs.orders.tolist(), confidences, strict=True)
+    rows = zip(
+        spans, arcs.heads.tolist(), arcs.labels.tolist(), arcs.orders.tolist(), confidences, strict=True
+    )
     edus = []
     for span, head, label, order, confidence in rows:
         if head < 0:
@@ -63,6 +65,13 @@ def attached_edus(spans: Sequence[Span], arcs: Arcs, features: Floats, settings:
             continue
         direction, relation = settings.labels[label]
         edus.append(
-            Edu(*span, head, relation, "nucleus" if direction == "NN" else "satellite", order, round(confidence, 3))
+            Edu(
+                *span,
+                head,
+                relation,
+                "nucleus" if direction == "NN" else "satellite",
+                order,
+                round(confidence, 3),
+            )
         )
     return edus

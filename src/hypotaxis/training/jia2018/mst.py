@@ -20,8 +20,13 @@ class MstLearner(Learner):
     def __init__(self, recipe: MstRecipe, train: list[Document]) -> None:
         fitting = [document for document in train if len(document.edus or ()) <= MAX_EDUS]
         treebank = Treebank(fitting, recipe, projective=recipe.decoder == "eisner")
-        self.notes = [*treebank.notes, f"{len(train) - len(fitting)} have over {MAX_EDUS} EDUs, and were left out"]
-        self.settings = MstSettings(**recipe.model_dump(include={"vectors", "decoder", "hash_bits"}), **treebank.settings)
+        self.notes = [
+            *treebank.notes,
+            f"{len(train) - len(fitting)} have over {MAX_EDUS} EDUs, and were left out",
+        ]
+        self.settings = MstSettings(
+            **recipe.model_dump(include={"vectors", "decoder", "hash_bits"}), **treebank.settings
+        )
         self.arcs = AveragedWeights("arcs", 2**recipe.hash_bits)
         self.labels = AveragedWeights("labels", 2 ** (recipe.hash_bits - 2), len(self.settings.labels))
         self.parser = MstSystem(self.settings, self.arcs.current, self.labels.current)
@@ -37,7 +42,10 @@ class MstLearner(Learner):
         gold, wrong = features(np.arange(len(heads)), heads), np.flatnonzero(guessed != heads)
         if len(wrong):
             _mira_step(self.arcs, (gold[wrong],), (features(wrong, guessed[wrong]),))
-        rows, labels = self.parser.label_rows(gold[heads >= 0]), np.array(self.trees[batch].labels)[heads >= 0]
+        rows, labels = (
+            self.parser.label_rows(gold[heads >= 0]),
+            np.array(self.trees[batch].labels)[heads >= 0],
+        )
         guesses = self.labels.current[rows].sum(1).argmax(1)
         if (mislabelled := guesses != labels).any():
             rows = rows[mislabelled]

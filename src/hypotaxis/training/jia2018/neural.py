@@ -36,7 +36,9 @@ class NeuralLearner(TorchLearner):
         for tree in treebank.trees:
             states = transitions.oracle(tree.heads, tree.labels)
             self.states.append(state_rows(states[:-1], tree.table))
-            self.legal.append(torch.from_numpy(np.array([transitions.legal(s, len(tree.table)) for s in states[:-1]])))
+            self.legal.append(
+                torch.from_numpy(np.array([transitions.legal(s, len(tree.table)) for s in states[:-1]]))
+            )
             self.actions.append(torch.tensor([state.action for state in states[1:]]))
 
     def batches(self, random: np.random.Generator) -> Sequence[list[int]]:
@@ -45,11 +47,15 @@ class NeuralLearner(TorchLearner):
     def loss(self, batch: list[int], random: np.random.Generator) -> Tensor:
         edus = EduBatch(*map(torch.cat, zip(*(self.edus[index] for index in batch), strict=True)))
         offsets = (edus.edu_counts.cumsum(0) - edus.edu_counts).tolist()
-        rows = np.concatenate([shifted(self.states[i], offset) for i, offset in zip(batch, offsets, strict=True)])
+        rows = np.concatenate(
+            [shifted(self.states[i], offset) for i, offset in zip(batch, offsets, strict=True)]
+        )
         legal, actions = (torch.cat([part[index] for index in batch]) for part in (self.legal, self.actions))
         logits = self.network(edus)(state_batch(rows)).masked_fill(~legal, -1e4)
         # The sum is scaled only so that the log and the gradient clip see a figure per action.
-        return torch.nn.functional.cross_entropy(logits, actions, reduction="sum") / (2 * self.recipe.batch_edus)
+        return torch.nn.functional.cross_entropy(logits, actions, reduction="sum") / (
+            2 * self.recipe.batch_edus
+        )
 
     def dev_score(self, documents: list[Document]) -> float:
         return attachment_score(self.parser, documents)

@@ -47,14 +47,19 @@ class Treebank:
             edus = document.edus or ()
             roots = [index for index, edu in enumerate(edus) if edu.head is None]
             main = max(nodes.from_arcs(edus), key=lambda node: node.last - node.first).head
-            heads = [main if edu.head is None and index != main else edu.head for index, edu in enumerate(edus)]
+            heads = [
+                main if edu.head is None and index != main else edu.head for index, edu in enumerate(edus)
+            ]
             lifted = lift_crossing(heads)
             forests += len(roots) > 1
             crossing += lifted != heads
             chosen = [NONE if head is None else head for head in (lifted if projective else heads)]
-            self.trees.append(GoldTree(EduTable.of(document, recipe.pipeline), chosen, [*map(self._index, edus)]))
+            self.trees.append(
+                GoldTree(EduTable.of(document, recipe.pipeline), chosen, [*map(self._index, edus)])
+            )
         self.notes = [
-            f"{crossing} training trees are non-projective" + (", and their crossing arcs were lifted" * projective),
+            f"{crossing} training trees are non-projective"
+            + (", and their crossing arcs were lifted" * projective),
             f"{forests} training documents are forests, and were joined under their widest tree's root",
         ]
 

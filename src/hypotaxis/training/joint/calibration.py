@@ -13,7 +13,7 @@ from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
 from hypotaxis.training.joint.examples import labelled_relations
 
-_TEMPERATURES = np.arange(0.8, 3.01, 0.1).round(1).tolist()
+_TEMPERATURES = np.arange(0.8, 5.01, 0.1).round(1).tolist()
 
 
 def calibrated(system: JointSystem, dev: list[Document]) -> JointSettings:

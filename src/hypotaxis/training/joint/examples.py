@@ -1,6 +1,5 @@
 """Gold documents as the joint model's targets."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,7 +16,6 @@ from hypotaxis.systems.joint.settings import LINK_TYPES, Direction, JointSetting
 
 IGNORED = -100
 FOREST_LABEL = "unlinked"
-_MAX_INSERTED = 60
 
 
 @dataclass(frozen=True)
@@ -56,19 +54,6 @@ def labelled_relations(document: Document) -> list[Relation]:
         if relation.type in TYPES_WITH_SENSES and relation.arg1 and relation.arg2
         if any(sense_at(sense, 1) for sense in relation.senses)
     ]
-
-
-def sense_inventory(documents: Sequence[Document]) -> tuple[list[str], list[str], dict[str, list[int]]]:
-    """The senses, the connectives inserted in implicit relations, and which go with which."""
-    relations = [relation for document in documents for relation in labelled_relations(document)]
-    senses = sorted({s for relation in relations for s in relation.senses if sense_at(s, 1)})
-    pairs = [(r.senses[0], r.implicit_connective) for r in relations if r.implicit_connective]
-    inserted = [word for word, _ in Counter(word for _, word in pairs).most_common(_MAX_INSERTED)]
-    by_sense = {
-        sense: sorted({inserted.index(word) for s, word in pairs if s == sense and word in inserted})
-        for sense in senses
-    }
-    return senses, inserted, by_sense
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,11 @@ from hypotaxis.training.joint.pretrained import ENCODER_CONFIG
 
 
 def export_model(
-    network: JointNetwork, subwords: SubwordEncoder, settings: JointSettings, folder: Path, dev: list[Document]
+    network: JointNetwork,
+    subwords: SubwordEncoder,
+    settings: JointSettings,
+    folder: Path,
+    dev: list[Document],
 ) -> JointSettings:
     for stage, inputs in _sample_inputs(network.eval(), subwords).items():
         write_stage(network.get_submodule(stage), inputs, folder / f"{stage}.onnx", int8=stage == "reader")
@@ -38,8 +42,10 @@ def _sample_inputs(network: JointNetwork, subwords: SubwordEncoder) -> dict[str,
     words = find_words(Document("one two three four five six seven eight nine ten"))
     pieces = subwords.encode(words)
     units = Units.from_boundaries(np.array([3, 0, 1, 0, 2, 0, 1, 1, 0, 0]))
-    reader = tensors({"ids": subwords.framed(pieces.ids), "firsts": pieces.firsts + 1, "shapes": words.shapes()})
-    states = network.reader(**reader)[0]
+    reader = tensors(
+        {"ids": subwords.framed(pieces.ids), "firsts": pieces.firsts + 1, "shapes": words.shapes()}
+    )
+    states, _, embeddings = network.reader(**reader)
     pooling = {"words": states, **tensors(units.pooling_inputs(0, len(units))[1])}
     (pooled,) = network.units(**pooling)
     context, edges, sums = network.context(pooled)
@@ -58,5 +64,6 @@ def _sample_inputs(network: JointNetwork, subwords: SubwordEncoder) -> dict[str,
             **tensors({"splits": splits, "heads": heads, "features": label_features}),
         },
         "links": {"states": context, "cues": states[:2], **tensors(units.link_inputs(np.array([1, 2])))},
+        "kinship": {"queries": embeddings[:3], "keys": embeddings, "weights": embeddings[:, :2]},
         "senses": {"words": states[used], "contexts": context[units.of_words(used)], **tensors(senses)},
     }

@@ -11,22 +11,22 @@ from torch import Tensor
 from hypotaxis.config.recipe import JointRecipe
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
+from hypotaxis.evaluation import evaluate
 from hypotaxis.nn.bridge import TorchScorer
 from hypotaxis.nn.joint import JointNetwork
 from hypotaxis.systems.base import Request, System
 from hypotaxis.systems.joint.settings import LINK_TYPES, JointSettings
+from hypotaxis.systems.joint.system import JointSystem
 from hypotaxis.training.joint.examples import (
     Example,
     gold_splits,
     make_example,
-    sense_inventory,
     syntax_names,
 )
+from hypotaxis.training.joint.export import export_model
 from hypotaxis.training.joint.losses import JointLoss
 from hypotaxis.training.joint.pretrained import load_encoder, load_trained
-from hypotaxis.systems.joint.system import JointSystem
-from hypotaxis.evaluation import evaluate
-from hypotaxis.training.joint.export import export_model
+from hypotaxis.training.joint.sense_counts import sense_settings
 from hypotaxis.training.learner import TorchLearner
 
 _WARM_UP = 0.05
@@ -46,14 +46,11 @@ class JointLearner(TorchLearner):
         _check_encoder_fits(pretrained.encoder.config, recipe)
         self.subwords = pretrained.subwords
         trees = [gold_splits(document.edus or ()) for document in train if document.has_tree]
-        senses, inserted, inserted_by_sense = sense_inventory(train if recipe.relations else [])
         self.settings = JointSettings(
             scheme=train[0].scheme,
             special=self.subwords.special,
             labels=sorted({split.label for splits in trees for split in splits}),
-            senses=senses,
-            inserted=inserted,
-            inserted_by_sense=inserted_by_sense,
+            **sense_settings(train if recipe.relations else []),
             **recipe.model_dump(include={"language", "window", "margin", "layers", "width"}),
         )
         names = {name for d in train for entry in d.syntax or () for name in syntax_names(*entry)}
@@ -66,13 +63,13 @@ class JointLearner(TorchLearner):
             dropout=recipe.dropout,
             labels=len(self.settings.labels),
             link_types=len(LINK_TYPES),
-            senses=len(senses),
-            inserted=len(inserted),
+            senses=len(self.settings.senses),
+            inserted=len(self.settings.inserted),
             syntax_tags=len(syntax_tags),
         )
         pretrained.initialise(self.network, self.settings)
         self.optimizer = _optimizer(self.network, recipe)
-        self._loss = JointLoss(self.network, self.subwords, recipe, senses)
+        self._loss = JointLoss(self.network, self.subwords, recipe, self.settings.senses)
 
     def batches(self, random: np.random.Generator) -> Sequence[Example]:
         return [self.examples[index] for index in random.permutation(len(self.examples))]
@@ -90,7 +87,12 @@ class JointLearner(TorchLearner):
         """The mean of what a user gets from raw text: units, tree and relations."""
         system = self.system()
         scores = evaluate(documents, [system.parse(d, Request()) for d in documents])
-        parts = [("segmentation", "f1"), ("parseval", "full"), ("attachment", "las"), ("end_to_end", "overlap")]
+        parts = [
+            ("segmentation", "f1"),
+            ("parseval", "full"),
+            ("attachment", "las"),
+            ("end_to_end", "overlap"),
+        ]
         return float(np.mean([scores[part][key] for part, key in parts if part in scores] or [0]))
 
     def export(self, folder: Path, dev: list[Document]) -> JointSettings:

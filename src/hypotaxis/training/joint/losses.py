@@ -93,7 +93,9 @@ class JointLoss:
         by_halves, by_heads = self.network.labels(context, sums, **tensors(inputs))
         continues = binary_cross_entropy_with_logits(by_halves[:, -1], torch.from_numpy(tree.continues))
         labels = _entropy(by_halves[:, :-1], tree.labels) + _entropy(by_heads, tree.labels)
-        return 0.5 * labels + 0.5 * continues + 0.3 * _entropy(self.network.head_finder(context), tree.parents)
+        return (
+            0.5 * labels + 0.5 * continues + 0.3 * _entropy(self.network.head_finder(context), tree.parents)
+        )
 
     def _link_loss(self, targets: RelationTargets, units: Units, states: Tensor, context: Tensor) -> Tensor:
         hosts = np.concatenate([np.arange(len(units)), units.of_words(targets.cue_words)])
@@ -123,7 +125,8 @@ class JointLoss:
         gold, probabilities = torch.from_numpy(targets.senses), senses.softmax(-1)
         fine = -((probabilities * gold).sum(1) + 1e-9).log().mean()
         coarse = -((probabilities * (gold @ self.same_class).clamp(max=1)).sum(1) + 1e-9).log().mean()
-        return 0.5 * fine + 0.4 * coarse + 0.15 * _entropy(inserted, targets.inserted)
+        loss: Tensor = 0.5 * fine + 0.4 * coarse + 0.15 * _entropy(inserted, targets.inserted)
+        return loss
 
 
 def _entropy(logits: Tensor, targets: Ints) -> Tensor:
@@ -146,4 +149,6 @@ def _misplace_sentences(units: Units, random: np.random.Generator) -> Units:
     """When parsing, the tree's heads see predicted sentence breaks."""
     boundaries = units.boundaries[:-1]
     flipped = (random.random(len(units)) < _WRONG_SENTENCE_BREAK) & (boundaries < BLOCK_START)
-    return Units(units.firsts, units.ends, np.where(flipped, EDU_START + SENTENCE_START - boundaries, boundaries))
+    return Units(
+        units.firsts, units.ends, np.where(flipped, EDU_START + SENTENCE_START - boundaries, boundaries)
+    )

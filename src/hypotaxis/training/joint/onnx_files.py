@@ -22,6 +22,8 @@ def write_stage(module: nn.Module, inputs: Mapping[str, Tensor], path: Path, *, 
     axes = {name: {0: f"{name}_rows"} for name in [*inputs, *outputs]}
     if "masks" in axes:
         axes["masks"][2] = "words_rows"
+    if "weights" in axes:
+        axes["weights"][1] = axes["output0"][1] = "weights_columns"
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         torch.onnx.export(
@@ -54,12 +56,21 @@ def _quantize(model: onnx.ModelProto, path: Path) -> None:
         model.graph.node.remove(node)
     for node in model.graph.node:
         node.input[:] = [transposed.get(name, name) for name in node.input]
+    # A table has one scale for all its rows, which blurs positions. Only the largest is worth it.
+    tables = [node for node in model.graph.node if node.op_type == "Gather" and node.input[0] in weights]
+    largest = max((node.input[0] for node in tables), key=lambda name: weights[name].dims[0])
     # The quantiser logs advice to the root logger on every call.
     logging.disable(logging.WARNING)
     try:
         # Seven bits keep sums from saturating on processors without VNNI.
         quantize_dynamic(
-            model, path, ["MatMul", "Gather"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+            model,
+            path,
+            ["MatMul", "Gather"],
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+            nodes_to_exclude=[node.name for node in tables if node.input[0] != largest],
         )
     finally:
         logging.disable(logging.NOTSET)
@@ -70,19 +81,27 @@ def _store_as_float16(model: onnx.ModelProto) -> None:
     for tensor in model.graph.initializer:
         if tensor.data_type == onnx.TensorProto.FLOAT:
             name = tensor.name
-            tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).astype(np.float16), f"{name}_half"))
-            model.graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
+            tensor.CopyFrom(
+                numpy_helper.from_array(numpy_helper.to_array(tensor).astype(np.float16), f"{name}_half")
+            )
+            model.graph.node.insert(
+                0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
+            )
 
 
 def read_weights(path: Path) -> dict[str, Tensor]:
     graph = onnx.load(path).graph
-    stored: dict[str, Array] = {t.name: numpy_helper.to_array(t).astype(np.float32) for t in graph.initializer}
+    stored: dict[str, Array] = {
+        t.name: numpy_helper.to_array(t).astype(np.float32) for t in graph.initializer
+    }
     multiplied = {node.input[1] for node in graph.node if node.op_type == "MatMulInteger"}
     weights = {}
     for name, array in stored.items():
-        plain = name.removesuffix("_half").removesuffix("_quantized")
+        plain = name.removesuffix("_half").removesuffix("_quantized").removesuffix("_Transposed")
         if name.endswith("_quantized"):
-            array = (array - stored[f"{plain}_zero_point"]) * stored[f"{plain}_scale"]
+            array = (array - stored[name.replace("_quantized", "_zero_point")]) * stored[
+                name.replace("_quantized", "_scale")
+            ]
         weights[plain] = torch.tensor(array.T if name in multiplied else array)
     # The exporter stores equal weights once.
     copies = [node for node in graph.node if node.op_type == "Identity" and node.input[0] in weights]

@@ -45,12 +45,12 @@ class Pretrained:
 
 def _outputs(settings: JointSettings) -> dict[str, list[object]]:
     """What the rows of each output layer stand for."""
-    senses: list[object] = [*settings.senses]
     return {
-        "labels.by_halves.2": [*(settings.labels or [None]), "continues"],
+        "labels.by_halves.2": [*settings.labels, "continues"],
         "labels.by_heads.2": [*settings.labels],
         "senses.inserted": [*settings.inserted],
-    } | dict.fromkeys(("senses.shared", "senses.explicit", "senses.implicit"), senses)
+        **{f"senses.{name}": [*settings.senses] for name in ("shared", "explicit", "implicit")},
+    }
 
 
 def load_trained(name: str) -> Pretrained:

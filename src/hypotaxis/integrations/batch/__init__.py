@@ -1,0 +1,1 @@
+"""Parsing large corpora on Ray."""

@@ -1,0 +1,56 @@
+"""Starting a private Ray that speaks to no other host, or joining the user's."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest import mock
+
+from hypotaxis.errors import HypotaxisError
+
+
+@contextmanager
+def loopback_only() -> Iterator[None]:
+    """Ray nodes that are started within this block bind to loopback, and report to nobody."""
+    # Without the second setting, Ray turns 127.0.0.1 into the machine's outward address.
+    settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    with (
+        mock.patch.dict(os.environ, settings),
+        mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        # Even with the dashboard and usage statistics off, this process would ask the cloud providers'
+        # metadata addresses which of them hosts the machine. Ray has no option against that.
+        mock.patch("ray._private.node.Node.start_api_server"),
+    ):
+        yield
+
+
+@contextmanager
+def connected(address: str | None, cores: int | None) -> Iterator[Any]:
+    import ray
+
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+    try:
+        if address is None:
+            with loopback_only():
+                ray.init(
+                    "local",
+                    num_cpus=cores,
+                    num_gpus=0,
+                    include_dashboard=False,
+                    object_store_memory=200_000_000,
+                    **quiet,
+                )
+        elif address.rpartition(":")[0] in ("127.0.0.1", "localhost"):
+            with loopback_only():
+                ray.init(address, **quiet)
+        else:
+            ray.init(address, **quiet)
+    except (ConnectionError, ValueError) as error:
+        raise HypotaxisError(
+            f"cannot reach Ray at {address or 'this machine'}: {error} Check --address."
+        ) from None
+    try:
+        yield ray
+    finally:
+        ray.shutdown()
