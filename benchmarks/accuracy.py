@@ -3,26 +3,16 @@
 from dataclasses import replace
 
 import common
+from common import TREE_COLUMNS, tree_row
 
 import hypotaxis
 from hypotaxis.document.alignment import move_onto
 from hypotaxis.document.spans import one_line
 
-PARSEVAL = ("span", "nuclearity", "relation", "full")
-
 
 def without_breaks(document):
     """No paragraph breaks in the text, and no gold sentences."""
     return replace(move_onto(document, one_line(document.text)), paragraphs=None, sentences=None)
-
-
-def tree_row(name, scores):
-    return [
-        name,
-        scores["segmentation"]["f1"],
-        *(scores["parseval"][part] for part in PARSEVAL),
-        *scores["attachment"].values(),
-    ]
 
 
 def reliability(panel, bins):
@@ -43,7 +33,6 @@ def main():
         return hypotaxis.evaluate(documents, parser.parse_many(documents, keep=keep), **choices)
 
     raw, given = scores(gold, by=["genre", "confidence"]), scores(gold, "arguments")
-    header = ["Segmentation", *map(str.capitalize, PARSEVAL), "UAS", "LAS"]
     trees = [
         tree_row("Raw text", raw),
         tree_row("Raw text without paragraph breaks", scores(flat)),
@@ -59,9 +48,11 @@ def main():
         ["Raw text", "Arguments and sense, by overlap, F1", raw["end_to_end"]["overlap"]],
     ]
     sections = {
-        "trees": common.table(["Input", *header], trees),
+        "trees": common.table(["Input", *TREE_COLUMNS], trees),
         "relations": common.table(["Input", "Score", "Percent"], relations),
-        "genres": common.table(["Genre", *header], [tree_row(*item) for item in raw["by"]["genre"].items()]),
+        "genres": common.table(
+            ["Genre", *TREE_COLUMNS], [tree_row(*item) for item in raw["by"]["genre"].items()]
+        ),
         "calibration": "The calibration error of arcs from raw text is "
         f"{raw['calibration']['error']:.1f} points, over 10 bins.",
     }

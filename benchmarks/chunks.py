@@ -44,8 +44,8 @@ def ours(gold, documents, limit, costs=None):
 
 
 def tune(gold, parses, baselines):
-    for chunk, sentence, doubtful, heading in product((1, 3), (0, 0.3, 0.8), (0.3, 1), (0, 1)):
-        costs = Costs(chunk, (6, sentence + 1, sentence, 0), doubtful, heading)
+    for chunk, sentence, thread in product((0.05, 0.3), (0.3, 0.6, 1.2), (0, 0.5, 1)):
+        costs = Costs(chunk, (6, sentence + 1, sentence, 0), thread)
         results = [(ours(gold, parses, limit, costs), baselines[limit]) for limit in LIMITS]
         gain = fmean(100 - 100 * own[1] / other[1] for own, other in results)
         print(f"{costs}: {gain:.1f}% fewer; extra chunks {[own[0] - other[0] for own, other in results]}")
@@ -57,7 +57,7 @@ def main():
     cli.add_argument("--tune", action="store_true", help="print the dev gain of other costs, and stop")
     options = cli.parse_args()
     gold = list(hypotaxis.read_all(options.gum, split="dev" if options.tune else options.split))
-    parses = list(hypotaxis.load().parse_many(gold, only="tree"))
+    parses = list(hypotaxis.load().parse_many(gold))
     baselines = {limit: tally(gold, [recursive_spans(d, limit) for d in gold]) for limit in LIMITS}
     if options.tune:
         tune(gold, parses, baselines)

@@ -5,13 +5,16 @@ import json
 import re
 import statistics
 import sys
+from itertools import starmap
 from pathlib import Path
 
 import hypotaxis
+from hypotaxis import Document, Edu
 from hypotaxis.files import read_text, write_text
 
 ROOT = Path(__file__).resolve().parent.parent
 DOCS = ROOT / "docs"
+TREE_COLUMNS = ("Segmentation", "Span", "Nuclearity", "Relation", "Full", "UAS", "LAS")
 
 
 def arguments(description, *corpora):
@@ -61,6 +64,20 @@ def table(header, rows):
         return "| " + " | ".join(text.replace("|", "\\|") for text in texts) + " |"
 
     return "\n".join([line(header), "|" + "---|" * len(header), *map(line, rows)])
+
+
+def tree_row(name, scores):
+    return [name, scores["segmentation"]["f1"], *scores["parseval"].values(), *scores["attachment"].values()]
+
+
+def attach_to_previous(documents, train):
+    """The right-branching tree: each EDU is a satellite of the one before, with the commonest label."""
+    label = statistics.mode(edu.relation for d in train for edu in d.edus if edu.nuclearity == "satellite")
+
+    def arc(index, edu):
+        return Edu(*edu.span, index - 1, label, "satellite", 0) if index else Edu(*edu.span, order=0)
+
+    return [Document(d.text, d.id, d.scheme, edus=tuple(starmap(arc, enumerate(d.edus)))) for d in documents]
 
 
 def significance(gold, runs_a, runs_b, **choices):

@@ -1,6 +1,5 @@
 """Train and score the systems of Jia et al. (2018). Run it again to resume."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -9,7 +8,6 @@ from common import ROOT, mean_and_spread, table
 
 import hypotaxis
 from hypotaxis.corpora import open_corpus
-from hypotaxis.document import Edu
 
 # UAS, fine LAS and coarse LAS on RST-DT, from the paper's Table 1.
 PAPER = {
@@ -32,7 +30,7 @@ class Results:
     gold: list
     runs: dict
     records: dict
-    commonest: str
+    train: list
 
     def scores(self, system, **choices):
         return [hypotaxis.evaluate(self.gold, run, **choices) for run in self.runs[system]]
@@ -63,22 +61,11 @@ def run_all(key, path, options):
     for seed in range(1, options.seeds + 1):
         for system in PAPER if seed == 1 else ABLATION:
             run(system, system, seed, options.small and system not in ("perceptron", "mst"))
-    labels = Counter(
-        edu.relation for document in corpus.split("train") for edu in document.edus if edu.relation
-    )
-    return Results(corpus.name, corpus.split("test"), runs, records, labels.most_common(1)[0][0])
-
-
-def attach_to_previous(document, label):
-    edus = [
-        Edu(*e.span, i - 1, label, "satellite", 0) if i else Edu(*e.span, order=0)
-        for i, e in enumerate(document.edus)
-    ]
-    return replace(document, edus=tuple(edus), signals=None, secondary_edges=None)
+    return Results(corpus.name, corpus.split("test"), runs, records, corpus.split("train"))
 
 
 def overall(results):
-    baseline = [attach_to_previous(document, results.commonest) for document in results.gold]
+    baseline = common.attach_to_previous(results.gold, results.train)
     results = replace(results, runs={"attach to previous": [baseline]} | results.runs)
     rows = []
     for system, runs in results.runs.items():

@@ -1,5 +1,6 @@
 """Invented documents, and ways to run the product, for all the tests."""
 
+import os
 import random
 import subprocess
 import sys
@@ -13,11 +14,11 @@ from hypotaxis.document import nodes, spans
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 CASES = FIXTURES / "cases"
-DATA = ROOT.parent / "shared" / "data"
+DATA = Path(os.environ.get("HYPOTAXIS_CORPORA") or ROOT.parent / "shared" / "data")
 ORCHARD = (ROOT / "examples" / "orchard.txt").read_text(encoding="utf-8")
 COMMAND = [sys.executable, "-m", "hypotaxis"]
 
-needs_corpora = pytest.mark.skipif(not DATA.is_dir(), reason="the public corpora are not beside the checkout")
+needs_corpora = pytest.mark.skipif(not DATA.is_dir(), reason="HYPOTAXIS_CORPORA names no folder of corpora")
 
 WORDS = [
     "cider",

@@ -1,5 +1,6 @@
 """Hypotaxis, a discourse parser. The names in `__all__` are its public interface."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from hypotaxis.evaluation import compare, evaluate
     from hypotaxis.formats.json_document import from_dict, to_dict
     from hypotaxis.views.excerpt import Excerpt
+
+# ONNX Runtime reports its use to Microsoft unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
 __all__ = [

@@ -25,6 +25,14 @@ def test_parsing_imports_no_torch():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
+def test_onnx_runtimes_telemetry_is_off_before_it_loads(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    code = (
+        "import os, sys, hypotaxis; print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"1", b"False"]
+
+
 def test_bad_inputs_get_a_line_each_and_the_rest_are_done(tmp_path):
     (tmp_path / "a.jsonl").write_text(
         '{"text": "One."}\nnot json\n{"id": 7, "text": "Two.", "meta": {"k": 1}}\n'

@@ -11,8 +11,9 @@ def arc_features(arcs: Arcs, extents: Floats, sentences: Ints) -> Floats:
     is_root = arcs.heads < 0
     logs = np.column_stack([arcs.evidence, extents, extents[arcs.heads] * ~is_root]).clip(-8)
     within_sentence = (sentences[arcs.heads] == sentences) & ~is_root
-    columns = [logs, np.exp(logs), within_sentence, is_root, np.ones(len(logs))]
-    return np.column_stack(columns).astype(np.float32)
+    columns = np.column_stack([logs, np.exp(logs), within_sentence, np.ones(len(logs))])
+    # A root rests on other decisions than an arc does, so it has weights of its own.
+    return np.hstack([columns * ~is_root[:, None], columns * is_root[:, None]]).astype(np.float32)
 
 
 def arc_confidences(features: Floats, weights: list[float]) -> Floats:

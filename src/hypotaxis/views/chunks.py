@@ -23,12 +23,11 @@ Length = Callable[[str], int]
 class Costs:
     """In arcs. The defaults were chosen on GUM's dev split, with `benchmarks/chunks.py --tune`."""
 
-    chunk: float = 2.0
-    boundaries: tuple[float, float, float, float] = (6.0, 2.0, 0.6, 0.0)
+    chunk: float = 0.3
+    boundaries: tuple[float, float, float, float] = (6.0, 2.2, 1.2, 0.0)
     """For a cut inside an EDU, between EDUs, between sentences, and between blocks."""
-    doubtful_arc: float = 0.5
-    """What an arc with no confidence is worth. A certain one is worth 1."""
-    after_heading: float = 1.5
+    within_thread: float = 0.5
+    after_heading: float = 0.5
 
 
 def count_words(text: str) -> int:
@@ -52,21 +51,19 @@ def find_chunks(
     heading_ends = {end for _, end in headings}
     atoms: list[Span] = []
     cut_costs, atom_of = [], []
-    for start, end, kind in zip(edges, edges[1:], kinds, strict=False):
+    threads = [edu.thread for edu in edus] or [None]
+    for index, (start, end, kind) in enumerate(zip(edges, edges[1:], kinds, strict=False)):
         atom_of.append(len(atoms))
         for place, piece in enumerate(_fitting(text, spans.trim(text, start, end), limit, length)):
             previous_end = atoms[-1][1] if atoms else -1
-            cost = costs.boundaries[INSIDE if place or previous_end == piece[0] else kind]
-            cut_costs.append(costs.chunk + cost + costs.after_heading * (previous_end in heading_ends))
+            cost = costs.chunk + costs.boundaries[INSIDE if place or previous_end == piece[0] else kind]
+            cost += costs.within_thread * (
+                threads[index] is not None and threads[index] == threads[index - 1]
+            )
+            cut_costs.append(cost + costs.after_heading * (previous_end in heading_ends))
             atoms.append(piece)
     arcs = [
-        (
-            atom_of[index],
-            atom_of[edu.head],
-            1 - (1 - costs.doubtful_arc) * (1 - (1 if edu.confidence is None else edu.confidence)),
-        )
-        for index, edu in enumerate(edus)
-        if edu.head is not None
+        (atom_of[index], atom_of[edu.head], 1.0) for index, edu in enumerate(edus) if edu.head is not None
     ]
     firsts = best_cuts(cut_costs, arcs, _fits(text, atoms, limit, length))
     places = spans.group(atoms, firsts)

@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from xml.sax.saxutils import escape
 
 from hypotaxis.document import Document, Node, nodes
@@ -30,23 +31,20 @@ def drawable_nodes(document: Document) -> tuple[Node, ...]:
 
 def text_width(text: str) -> float:
     """No less than the width in any usual sans-serif font."""
+    return _FONT * sum(map(_ems, text))
 
-    def ems(character: str) -> float:
-        if unicodedata.combining(character):
-            return 0
-        if character in " iljtfr.,;:'!|()-":
-            return 0.42
-        if character in "mwMW@%" or not character.isascii():
-            return (
-                1.25
-                if unicodedata.east_asian_width(character) in "WF"
-                else 1.0
-                if character.isascii() or ord(character) > 0x2000
-                else 0.75
-            )
-        return 0.8 if character.isupper() else 0.64
 
-    return _FONT * sum(map(ems, text))
+@cache
+def _ems(character: str) -> float:
+    if unicodedata.combining(character):
+        return 0
+    if unicodedata.east_asian_width(character) in ("W", "F"):
+        return 1.25
+    if character in " iljtfr.,;:'!|()-":
+        return 0.42
+    if character in "mwMW@%" or ord(character) > 0x2000:
+        return 1.0
+    return 0.8 if character.isupper() or not character.isascii() else 0.64
 
 
 def _wrap(text: str, width: float) -> list[str]:
@@ -71,6 +69,7 @@ def _label(node: Node) -> str:
 class _Canvas:
     document: Document
     column: float
+    centres: dict[Node, float] = field(default_factory=dict)
 
     def left(self, node: Node) -> float:
         return _MARGIN + node.first * (self.column + _GUTTER)
@@ -78,15 +77,19 @@ class _Canvas:
     def right(self, node: Node) -> float:
         return _MARGIN + node.last * (self.column + _GUTTER) + self.column
 
-    def centre(self, node: Node) -> float:
-        return round((self.left(node) + self.right(node)) / 2, 1)
+    def place(self, node: Node) -> None:
+        """A span stands right above its one nucleus, which must have its place already."""
+        nucleus = next((child for child in node.children if not child.relation), None)
+        self.centres[node] = (
+            self.centres[nucleus] if nucleus else round((self.left(node) + self.right(node)) / 2, 1)
+        )
 
     def lines_of(self, node: Node) -> list[str]:
         return [] if node.children else _wrap((self.document.edus or ())[node.first].text, self.column)
 
     def bar(self, node: Node, y: int) -> Iterator[str]:
         x, name = (
-            self.centre(node),
+            self.centres[node],
             f"{node.first + 1}–{node.last + 1}" if node.children else str(node.first + 1),
         )
         yield f'<path d="M{self.left(node):.0f} {y}H{self.right(node):.0f}" stroke-width="1.6"/>'
@@ -96,22 +99,22 @@ class _Canvas:
 
     def links(self, node: Node, y: int) -> Iterator[str]:
         """A label stands under its own child's line end, where no other child's label can be."""
-        low, x = y + _LEVEL, self.centre(node)
+        low, x = y + _LEVEL, self.centres[node]
         nucleus = next(child for child in node.children if child.nuclearity == "nucleus")
         for child in node.children:
             confidence = (self.document.edus or ())[child.head].confidence
             is_doubtful = child.head != node.head and confidence is not None and confidence < DOUBTFUL
-            style, own = ' class="doubtful"' * is_doubtful, self.centre(child)
+            style, own = ' class="doubtful"' * is_doubtful, self.centres[child]
             if child.nuclearity == "satellite":
                 side = 1 if child.first > nucleus.first else -1
-                end = self.centre(nucleus) + 12 * side
+                end = self.centres[nucleus] + 12 * side
                 curve = f"M{own} {low - 18}C{own} {low - 40} {end} {low - 44} {end} {low - 7}"
                 yield f'<path{style} d="{curve}"/>'
                 yield f'<path class="tip" d="M{end} {low - 2}l-3 -7h6z"/>'
             elif child.relation:
                 yield f'<path{style} d="M{x} {y + 17}L{own} {low - 18}"/>'
             else:
-                yield f'<path d="M{x} {y + 17}V{y + 22}H{own}V{low}"/>'
+                yield f'<path d="M{x} {y + 17}V{low}"/>'
             if child.relation:
                 yield f'<text class="label" x="{own}" y="{low - 5}">{escape(_label(child))}</text>'
 
@@ -119,7 +122,10 @@ class _Canvas:
 def svg_diagram(document: Document) -> str:
     roots = drawable_nodes(document)
     ordered = nodes.walk(roots)
-    canvas = _Canvas(document, round(max([_COLUMN, *(text_width(_label(node)) for node in ordered)])))
+    widest_word = min(max(map(text_width, document.text.split()), default=0) + _FONT, 1.5 * _COLUMN)
+    canvas = _Canvas(document, round(max([_COLUMN, widest_word, *(text_width(_label(n)) for n in ordered)])))
+    for node in reversed(ordered):
+        canvas.place(node)
     top = dict.fromkeys(roots, _MARGIN)
     shapes: list[str] = []
     height = 2 * _MARGIN

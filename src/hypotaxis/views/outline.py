@@ -63,7 +63,7 @@ def _link(edu: Edu, scheme: str, scope: str) -> str:
 
 
 def _chance(confidence: float | None) -> str:
-    return "" if confidence is None else f" {confidence:.0%}"
+    return "" if confidence is None else f" {min(confidence, 0.99):.0%}"
 
 
 def _relation_rows(text: str, relation: Relation) -> Iterator[tuple[str, str]]:

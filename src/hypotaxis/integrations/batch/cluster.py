@@ -27,6 +27,8 @@ def loopback_only() -> Iterator[None]:
 
 @contextmanager
 def connected(address: str | None, cores: int | None) -> Iterator[Any]:
+    # Ray's core writes notes on its own workings to standard error.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     import ray
 
     quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}

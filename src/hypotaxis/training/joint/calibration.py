@@ -1,11 +1,15 @@
 """Making confidences honest, by comparing the exported model's dev parses with the gold ones."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
 from hypotaxis.decoding.confidence import fit_weights
 from hypotaxis.decoding.segments import softmax
 from hypotaxis.document import Document, Edu, Span
 from hypotaxis.document.schemes import coarse_class, senses_at
+from hypotaxis.document.spans import SpanIndex
 from hypotaxis.features.words import Flags, Floats
 from hypotaxis.systems.base import Request
 from hypotaxis.systems.joint.reading import read_units
@@ -20,7 +24,9 @@ def calibrated(system: JointSystem, dev: list[Document]) -> JointSettings:
     settings = system.settings
     features, right = [], []
     senses: dict[bool, list[tuple[Floats, Flags]]] = {True: [], False: []}
-    for gold in (document for document in dev if document.text.strip()):
+    for gold in (
+        text for document in dev if document.text.strip() for text in (document, *_short_texts(document))
+    ):
         text = system.segment(gold, Request())
         context = read_units(text.units, text.read, system.scorer)
         if settings.labels and gold.has_tree:
@@ -39,6 +45,27 @@ def calibrated(system: JointSystem, dev: list[Document]) -> JointSettings:
             "sense_temperatures": (_temperature(senses[True]), _temperature(senses[False])),
         }
     )
+
+
+def _short_texts(document: Document) -> Iterator[Document]:
+    """Paragraphs that are subtrees, as texts of their own. A corpus has no short texts, and users do."""
+    edus = document.edus or ()
+    units = SpanIndex(edu.span for edu in edus)
+    for start, end in document.paragraphs or ():
+        own = units.touching((start, end))
+        if (
+            sum(edus[i].head not in own for i in own) != 1
+            or edus[own[0]].start != start
+            or edus[own[-1]].end != end
+        ):
+            continue
+        moved = (
+            replace(
+                e, start=e.start - start, end=e.end - start, head=own.index(e.head) if e.head in own else None
+            )
+            for e in edus[own.start : own.stop]
+        )
+        yield Document(document.text[start:end], scheme=document.scheme, edus=tuple(moved))
 
 
 def _arcs(edus: list[Edu], scheme: str) -> list[tuple[Span, Span | None, str | None]]:

@@ -1,6 +1,6 @@
 // The RST diagram: a column for each unit or folded subtree, and a bar for each constituent.
 class Diagram {
-  static COLUMN = 164;
+  static COLUMN = 176;
   static GUTTER = 12;
   static LEVEL = 78;
   static MARGIN = 14;
@@ -49,7 +49,9 @@ class Diagram {
     }
     for (const node of [...visible].reverse()) {
       if (node.isOpen) [node.left, node.right] = [node.children[0].left, node.children.at(-1).right];
-      node.x = (node.left + node.right) / 2;
+      // A span stands right above its one nucleus.
+      const nucleus = node.isOpen && node.children.find((child) => !child.relation);
+      node.x = nucleus ? nucleus.x : (node.left + node.right) / 2;
     }
     return { visible, width: x - GUTTER + MARGIN };
   }
@@ -85,7 +87,7 @@ class Diagram {
 
   link(node) {
     const parent = node.parent, top = parent.y + 19, foot = node.y - 30;
-    if (!node.relation) return svg("path", { d: `M${parent.x} ${top}v4H${node.x}V${node.y}` });
+    if (!node.relation) return svg("path", { d: `M${parent.x} ${top}V${node.y}` });
     // The first of several nuclei has no arc of its own in this relation.
     const isFirst = node.head === parent.head;
     const unit = isFirst ? { confidence: null, meaning: "" } : this.units[node.head];
@@ -101,7 +103,7 @@ class Diagram {
       group.append(svg("path", { class: style, d: `M${parent.x} ${top}L${node.x} ${foot}` }));
     }
     const room = Diagram.COLUMN + 8, label = clipped(linkLabel(node.relation, unit, this.threshold), room);
-    const meaning = isFirst ? "first of its equals" : `${unit.meaning} ${unit.head + 1}`;
+    const meaning = isFirst ? "one of equal parts" : `${unit.meaning} ${unit.head + 1}`;
     group.append(
       svg("text", { class: `label ${unit.difference ? "differs" : ""}`, x: node.x, y: node.y - 18 }, label),
       svg("text", { class: "meaning", x: node.x, y: node.y - 5 }, clipped(meaning, 1.12 * room)));

@@ -29,10 +29,10 @@ function wrapped(text, width, maxLines) {
   return lines.map((line) => clipped(line, width));
 }
 
-const percent = (confidence) => `${Math.round(100 * confidence)}%`;
+const percent = (confidence) => `${Math.min(99, Math.round(100 * confidence))}%`;
 const isDoubtful = (item, threshold) => item.confidence !== null && item.confidence < threshold;
 const linkLabel = (name, unit, threshold) =>
-  (unit.difference ? "≠ " : "") + name + (isDoubtful(unit, threshold) ? " ?" : "");
+  (unit.difference ? "Δ " : "") + name + (isDoubtful(unit, threshold) ? " ?" : "");
 
 function describe(unit, index) {
   const link = unit.head === null

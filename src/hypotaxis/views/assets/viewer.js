@@ -4,7 +4,7 @@ class TreePanel {
     Object.assign(this, { viewer, units: tree.units, title, diagram: new Diagram(tree, viewer.data.doubtful) });
     this.panel = html("div", { class: "tree scrolls" });
     const differing = this.units.filter((unit) => unit.difference).length;
-    const note = html("span", { class: "quiet" }, ` ≠ marks the ${differing} of ${this.units.length} units that differ`);
+    const note = html("span", { class: "quiet" }, ` Δ marks the ${differing} of ${this.units.length} units that differ`);
     this.element = html("div", {}, title ? html("h2", {}, title, note) : null, this.panel);
     this.panel.addEventListener("click", (event) => this.activate(event.target.closest('[role="button"]')));
     arrowKeys(this.panel, '[role="button"]', (item) => item.dataset.unit && this.activate(item));
