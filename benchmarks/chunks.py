@@ -44,7 +44,7 @@ def ours(gold, documents, limit, costs=None):
 
 
 def tune(gold, parses, baselines):
-    for chunk, sentence, thread in product((0.05, 0.3), (0.3, 0.6, 1.2), (0, 0.5, 1)):
+    for chunk, sentence, thread in product((0.02, 0.035, 0.05), (0.6, 1.2, 2), (0.3, 0.6)):
         costs = Costs(chunk, (6, sentence + 1, sentence, 0), thread)
         results = [(ours(gold, parses, limit, costs), baselines[limit]) for limit in LIMITS]
         gain = fmean(100 - 100 * own[1] / other[1] for own, other in results)

@@ -1,4 +1,4 @@
-"""Feeds damaged files to every reader for a while, under a cap on memory. Anything but our own error stops it."""
+"""Feeds damaged files to every reader under a cap on memory. Anything but our own error stops it."""
 
 import argparse
 import contextlib

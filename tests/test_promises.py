@@ -1,4 +1,4 @@
-"""What was public stays public, and what users stored still opens. Add to these lists, and never take away."""
+"""What was public stays public, and what users stored still opens. Add to these, and never take away."""
 
 import inspect
 import json

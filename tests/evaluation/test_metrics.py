@@ -119,6 +119,12 @@ def test_unpaired_and_differing_documents_are_named():
         evaluate([story(1)], [replace(story(2), id="story1")])
 
 
+def test_a_prediction_without_a_tree_is_not_left_out():
+    bare = replace(story(2), edus=tuple(Edu(*edu.span) for edu in story(2).edus))
+    with pytest.raises(InputError, match="story2: the prediction has no tree"):
+        evaluate([story(1), story(2)], [story(1), bare])
+
+
 def test_the_randomisation_test_against_every_swap():
     gold = [random_tree(seed, 8) for seed in range(6)]
     a, b = [rival(d, 50 + i) for i, d in enumerate(gold)], [*gold[:2], *(rival(d, 70) for d in gold[2:])]

@@ -96,6 +96,42 @@ def test_a_summary_leaves_no_clause_stranded(limit):
     assert "because" not in summary or "We agreed" in summary
 
 
+GUIDE = """---
+title: Install guide
+---
+
+Install
+=======
+
+Run the installer because it sets the path. It takes a minute.
+
+```
+apt update
+
+apt install foo
+```
+
+## Sizes
+
+Name | Size
+--- | ---
+foo | 12
+bar | 13
+
+> - one thing
+> - another thing
+"""
+
+
+def test_markdown_keeps_its_blocks_in_chunks_and_out_of_summaries(parser):
+    assert not any("\n" in edu.text for edu in parser.parse(GUIDE).edus)
+    chunks = hypotaxis.chunk(GUIDE, 16, context=True)
+    (code,) = [chunk for chunk in chunks if "apt" in chunk.text]
+    assert code.context.text == "Install\n======="
+    assert any(chunk.text.startswith("## Sizes") and "bar | 13" in chunk.text for chunk in chunks)
+    assert not {"title:", "apt", "|", "##"} & set(hypotaxis.summarize(GUIDE, 25).text.split())
+
+
 def test_empty_texts_and_bad_limits(orchard):
     assert (hypotaxis.chunk(" ", 5), hypotaxis.summarize("", 5)) == ([], None)
     assert hypotaxis.summarize(replace(orchard, id="x"), 999).text == ORCHARD.strip()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hypotaxis.api.rendering import Renderer
 from hypotaxis.document import Document
-from hypotaxis.errors import InputError, UsageError
+from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.files import naming, naming_os_errors, replacing, visible_files, write_text
 from hypotaxis.formats import conll16, pdtb, standoff
 from hypotaxis.formats.registry import FORMATS, Format, format_named, format_of
@@ -20,6 +20,8 @@ _LONGEST_NAME_BYTES = 200
 
 def output_format(name: str | None, path: Path | None) -> Format:
     found = format_of(path) if path else None
+    if path and path.suffix and not (name or found):
+        warn(f"{path}: no format has this extension, so the output is `tree`. Name another with --to.")
     return format_named(name or (found or FORMATS["tree"]).name, reading=False)
 
 
@@ -84,6 +86,10 @@ class Output:
     def _write_folder(self, documents: Iterable[Document]) -> None:
         if self.path.is_file():
             raise UsageError(f"{self.path} is a file, and this output needs a folder. Choose another -o.")
+        if self.renderer.format.is_folder and (self.path / "ann").is_dir():
+            raise UsageError(
+                f"{self.path} has annotation in ann/, which a new gold/ would hide. Choose another -o."
+            )
         written = self._each(documents)
         if self.renderer.format.name == "conll16":
             lines = (text for texts in written for text in ["", *texts])
@@ -100,7 +106,8 @@ class Output:
                 name = file_name(document.id)
                 if name.casefold() in self._taken:
                     raise InputError(
-                        f"{document.id}: an earlier document took the same file. Give each its own id."
+                        f"{self.path / name}: two inputs have the id {document.id} and would write "
+                        "the same file, so only the first was written. Rename one, or write a .jsonl file."
                     )
                 self._taken.add(name.casefold())
                 self._write_own_files(document, name)

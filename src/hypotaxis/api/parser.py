@@ -60,6 +60,8 @@ class Parser:
             kept = {"edus": document.edus, "arguments": document.relations, None: ()}[keep]
             if kept is None:
                 raise InputError(f"it has no {keep} to keep. Give an annotated file, or drop --keep.")
+            if keep is None and document.edus and not (document.has_tree or document.sentences):
+                warn("an input's EDUs are predicted anew. To keep them, use --keep edus.")
             if isinstance(self._system, JointSystem) and self._system.settings.language == "en":
                 _warn_of_other_script(document)
             return self._system.parse(self._supplied(document, request), request)

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from hypotaxis.api.io import documents_at
 from hypotaxis.document import Document
+from hypotaxis.evaluation.counting import pair
 from hypotaxis.evaluation.report import Scores
+from hypotaxis.files import naming
 from hypotaxis.formats.registry import format_of
 from hypotaxis.formats.sources import read_documents
 from hypotaxis.markup import printable
@@ -29,7 +31,10 @@ class Sides:
             # Two files named on their own are a pair, though their names make their ids differ.
             return [replace(documents[0], id=self.gold[0].id)]
         ids = {document.id for document in self.gold}
-        return [document for document in documents if document.id in ids or not self._split]
+        documents = [document for document in documents if document.id in ids or not self._split]
+        with naming(path):
+            pair(self.gold, documents)
+        return documents
 
 
 def print_scores(scores: Scores, as_json: bool) -> None:

@@ -1,18 +1,25 @@
 """Pairing gold and predicted documents, and counting the layers that both have."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypedDict
 
 from hypotaxis.document import Document
 from hypotaxis.document.alignment import VisibleOffsets, require_same_text
 from hypotaxis.document.conversions import DependencyScheme, to_dependencies
-from hypotaxis.errors import InputError, UsageError
+from hypotaxis.document.schemes import coarse_class
+from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.evaluation import relations, trees
 from hypotaxis.evaluation.counts import Counts
 from hypotaxis.files import naming
 
+_LAYERS: dict[str, Callable[[Document], bool]] = {
+    "EDUs": lambda document: document.edus is not None,
+    "tree": lambda document: document.has_tree,
+    "relations": lambda document: document.relations is not None,
+}
+_FEW_LABELS = 3
 _CHOICES = {
     "parseval": ("original", "rst"),
     "average": ("micro", "macro"),
@@ -55,17 +62,38 @@ def pair(gold: Iterable[Document], predicted: Iterable[Document]) -> list[tuple[
         if missing := [name for name in here if name not in there]:
             others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
             raise InputError(
-                f"{missing[0]}{others}: no {side} document has this id. Documents are paired by id, "
+                f"{missing[0]}{others}: no {side} annotation has this id. Documents are paired by id, "
                 "so give both sides the same ones, or choose a --split."
             )
     if not expected:
         raise InputError("there are no documents to score. Check the path and --split.")
-    return [(document, found[name]) for name, document in expected.items()]
+    pairs = [(document, found[name]) for name, document in expected.items()]
+    _check_layers(pairs)
+    return pairs
 
 
-def _by_id(documents: Iterable[Document], side: str) -> dict[str, Document]:
+def _check_layers(pairs: list[tuple[Document, Document]]) -> None:
+    """A document that was left out of a score would raise that score."""
+    for layer, has in _LAYERS.items():
+        wanted = [predicted for gold, predicted in pairs if has(gold)]
+        if any(map(has, wanted)) and (lacking := [document.id for document in wanted if not has(document)]):
+            raise InputError(
+                f"{lacking[0]}: the prediction has no {layer}, and the others have. Parse it again."
+            )
+    gold, predicted = (
+        {e.relation.lower() for d in side for e in d.edus or () if e.relation}
+        for side in zip(*pairs, strict=True)
+    )
+    gold, predicted = (
+        {coarse_class(label, pairs[0][0].scheme) for label in side} for side in (gold, predicted)
+    )
+    if len(gold) > _FEW_LABELS and 2 * len(gold & predicted) < min(len(gold), len(predicted)):
+        warn("the two sides' trees use different label sets, so only the unlabelled scores mean much.")
+
+
+def _by_id(documents: Document | Iterable[Document], side: str) -> dict[str, Document]:
     found: dict[str, Document] = {}
-    for document in documents:
+    for document in [documents] if isinstance(documents, Document) else documents:
         if document.id in found:
             raise InputError(f"{document.id}: two {side} documents have this id. Rename one.")
         found[document.id] = document

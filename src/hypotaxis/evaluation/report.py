@@ -34,7 +34,9 @@ def evaluate(
     if len(scores) == 1:
         raise InputError("the two sides have no annotated layer in common. Check both paths.")
     if by:
-        scores["by"] = {key: _breakdown(key, pairs, counts, options) for key in by}
+        scores["by"] = {
+            key: _breakdown(key, pairs, counts, options) for key in ([by] if isinstance(by, str) else by)
+        }
     if confusion:
         scores["confusion"] = {
             layer: {

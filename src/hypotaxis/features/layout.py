@@ -7,17 +7,18 @@ from hypotaxis.document.spans import Span, trim, trim_all
 
 _BREAK = r"(?:\r\n|\r(?!\n)|[\n\x85\u2028])"
 _PARAGRAPH_BREAK = re.compile(rf"{_BREAK}[^\S\r\n\x85\u2028]*{_BREAK}|\u2029")
-_LINE = re.compile(r"[^\r\n\x85\u2028]+")
-_HEADING = re.compile(r"#{1,6}[ \t]+(?=\S)")
-_ITEM = re.compile(r"(?:[-*+•◦▪‣]|\(?(?:\d{1,5}|[a-z])\)|\d{1,5}(?:\.\d{1,3})*\.)[ \t]+(?=\S)")
+LINE = re.compile(r"[^\r\n\x85\u2028]+")
+HEADING = re.compile(r"#{1,6}[ \t]+(?=\S)")
+_ITEM = re.compile(r"(?:> ?){0,9}(?:[-*+•◦▪‣]|\(?(?:\d{1,5}|[a-z])\)|\d{1,5}(?:\.\d{1,3})*\.)[ \t]+(?=\S)")
 _TURN = re.compile(
     r"(?:\[?\d[\d:.]{2,11}\]? )?[^\W\d_a-z][\w.'’-]{0,30}(?: [^\Wa-z][\w.'’-]{0,30}){0,3}:[ \t]+(?=\S)"
 )
 _OWN_LINE = re.compile(r"\||```|~~~|[-=*_]{3,}$")
+TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: ]++")
+FENCES = ("```", "~~~")
 _CLOSED = re.compile(r"[.!?:…。][\"'”’»)\]*_]*$")
 # No editor wraps lines this long, so the break after one was typed.
 _UNWRAPPED_LINE = 160
-_LONGEST_HEADING = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ def find_layout(text: str) -> Layout:
     starts: list[int] = []
     marker_ends: list[int] = []
     for paragraph in paragraphs:
-        spans = [trim(text, *match.span()) for match in _LINE.finditer(text, *paragraph)]
+        spans = [trim(text, *match.span()) for match in LINE.finditer(text, *paragraph)]
         lines = [text[start:end] for start, end in spans]
         for (start, _), marker in zip(spans, _block_markers(lines), strict=True):
             if marker is not None:
@@ -55,29 +56,15 @@ def _block_markers(lines: list[str]) -> list[int | None]:
     repeated = [kind for kind in (_ITEM, _TURN) if sum(bool(kind.match(x)) for x in lines) > 1]
     markers: list[int | None] = []
     previous, must_open, in_code = "", True, False
+    is_table = any(TABLE_RULE.fullmatch(line) for line in lines[1:3])
     for line in lines:
-        kinds = [_HEADING, *repeated]
+        kinds = [HEADING, *repeated]
         if must_open or _CLOSED.search(previous[-8:]):
             kinds.append(_ITEM)
         marker = next((match.end() for kind in kinds if (match := kind.match(line))), 0)
-        alone = in_code or bool(_OWN_LINE.match(line) or _HEADING.match(line))
+        alone = in_code or (is_table and "|" in line) or bool(_OWN_LINE.match(line) or HEADING.match(line))
         markers.append(marker if marker or alone or must_open else None)
-        in_code ^= line.startswith(("```", "~~~"))
+        in_code ^= line.startswith(FENCES)
         must_open = alone or (len(line) > _UNWRAPPED_LINE and bool(_CLOSED.search(line[-8:])))
         previous = line
     return markers
-
-
-def find_headings(text: str) -> list[Span]:
-    """Markdown's headings or, in a text without any, short paragraphs that end in no punctuation."""
-    marked, in_code = [], False
-    for line in _LINE.finditer(text):
-        in_code ^= line[0].lstrip().startswith(("```", "~~~"))
-        if not in_code and _HEADING.match(line[0]):
-            marked.append(trim(text, *line.span()))
-    return marked or [
-        (start, end)
-        for start, end in find_paragraphs(text)[:-1]
-        if end - start < _LONGEST_HEADING and _LINE.fullmatch(text, start, end)
-        if text[start].isalnum() and not text[start].islower() and text[end - 1].isalnum()
-    ]

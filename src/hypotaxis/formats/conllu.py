@@ -91,7 +91,7 @@ def read(source: str, name: str, *, has_sentences: bool = True) -> Iterator[Docu
                 yield draft.finish(has_sentences)
             draft, is_declared = _Draft((opening[1] or "").strip() or f"{name}-{number}"), True
         elif meta := _META.match(line):
-            draft.meta[meta[1]] = meta[2].strip()
+            draft.meta[meta[1]] = spans.one_line(meta[2])
         elif re.match(r"#\s*newpar(\s|$)", line, re.IGNORECASE):
             draft.paragraphs.append(len(draft.tokens))
         elif line.strip() and not line.startswith("#"):

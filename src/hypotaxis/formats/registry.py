@@ -93,7 +93,7 @@ def _disrpt(suffix: str, year: int) -> list[Format]:
             (".rels",),
             rels.read,
             partial(rels.write, year=year),
-            ("relations",),
+            ("sentences", "tokens", "relations"),
             ("edus", "relations"),
             joins=True,
             header=rels.header(year=year),
@@ -104,7 +104,7 @@ def _disrpt(suffix: str, year: int) -> list[Format]:
 FORMATS = {
     item.name: item
     for item in [
-        Format("text", (".txt", ".md"), plain.read_text, plain.write_text, ("paragraphs",)),
+        Format("text", (".txt", ".md", ".markdown"), plain.read_text, plain.write_text, ("paragraphs",)),
         Format("edus", (".edus",), plain.read_edus, plain.write_edus, ("paragraphs", "EDUs"), ("edus",)),
         Format("json", (".json", ".jsonl"), json_document.read, json_document.write, joins=True),
         Format("rs3", (".rs3",), rs3_reader.read, rs3_writer.write, _TREE, ("edus",)),

@@ -55,7 +55,9 @@ def read(source: str, name: str) -> Iterator[Document]:
             raise InputError(
                 f"line {number} has {len(cells)} of {len(header)} columns. Check that the file is whole."
             )
-        row = dict(zip(header, cells, strict=False))
+        # GUM's masked Reddit rows have all of 2025's columns, under a header that lacks two.
+        is_wider = len(header) < len(cells) == len(_COLUMNS) and cells[-1]
+        row = dict(zip(_COLUMNS if is_wider else header, cells, strict=False))
         rows[row["doc"]].append((number, row))
     if not rows:
         yield Document("", name, relations=())
@@ -66,6 +68,7 @@ def read(source: str, name: str) -> Iterator[Document]:
 def _document(name: str, rows: list[tuple[int, Row]]) -> Document:
     """The text is the tokens that the rows quote, in their order."""
     forms: dict[int, str] = {}
+    openings: set[int] = set()
     for number, row in rows:
         for ranges, quoted in _TEXTS.items():
             indices = parse_ranges(row.get(ranges, ""), _MAX_TOKENS, number)
@@ -73,6 +76,8 @@ def _document(name: str, rows: list[tuple[int, Row]]) -> Document:
             words = words if len(words) == len(indices) else [word for word in words if word != _GAP]
             if len(words) == len(indices):
                 forms.update(zip(indices, words, strict=True))
+                if quoted.endswith("_sent"):
+                    openings.update(edge for first, last in runs(indices) for edge in (first, last + 1))
     text, places = spans.join(forms[index] for index in sorted(forms))
     place_of = dict(zip(sorted(forms), places, strict=True))
     relations = []
@@ -88,7 +93,9 @@ def _document(name: str, rows: list[tuple[int, Row]]) -> Document:
         kind = row.get("rel_type", "").lower()
         kind = kind if kind in TYPE_NAMES else "implicit"
         relations.append(make_relation(text, number, kind, [*parts, []], label.split(";"), ""))
-    return Document(text, name, relations=merge_senses(relations))
+    firsts = (position for position, index in enumerate(place_of) if index in openings)
+    sentences = spans.group(places, firsts) if openings else None
+    return Document(text, name, sentences=sentences, tokens=tuple(places), relations=merge_senses(relations))
 
 
 def _columns(year: int) -> list[str]:

@@ -29,8 +29,8 @@ class _Item:
 def read(source: bytes | str, name: str) -> Iterator[Document]:
     root = rs3_xml.parse(source, name)
     body = root.find("body")
-    if body is None:
-        raise InputError("it has no <body>. Check that this is an rs3 file.")
+    if body is None or root.tag != "rst":
+        raise InputError("it has no <rst> with a <body>. Check that this is an rs3 file.")
     types: dict[str, set[str]] = defaultdict(set)
     spelling = {"span": "span"}
     for declared in root.iter("rel"):
@@ -160,9 +160,10 @@ def _with_erst(document: Document, body: Element, items: dict[str, _Item]) -> Do
         if key in edge_index:
             signals.append(replace(signal, secondary_edge=edge_index[key]))
         else:
-            extent(key, "a signal")
-            whole = items[key or ""].whole
-            signals.append(replace(signal, source=(whole.first, whole.last) if whole else None))
+            own, item = extent(key, "a signal"), items[key or ""]
+            # A node's relation is borne with its satellites, unless a span group stands for those.
+            whole = None if item.label == "span" else item.whole
+            signals.append(replace(signal, source=(whole.first, whole.last) if whole else own))
     if body.find(".//signals") is None and not edges and not signals:
         return document
     return replace(document, secondary_edges=tuple(edges), signals=tuple(signals))

@@ -5,6 +5,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from hypotaxis.document import Document, Node, nodes
 from hypotaxis.document.model import token_spans
+from hypotaxis.document.schemes import GUM_LABELS, GUM_MULTINUCLEAR
 from hypotaxis.document.spans import split_at_spaces
 from hypotaxis.formats.tabular import Tokenized
 from hypotaxis.markup import legal_xml
@@ -64,16 +65,7 @@ def _section(tag: str, lines: list[str]) -> list[str]:
 
 def write(document: Document, *, erst: bool = False) -> str:
     edus, layout = document.edus or (), _Layout(document)
-    # rstWeb fails on a header that lacks either kind of relation.
-    satellite = (
-        layout.satellite
-        | {edge.relation for edge in document.secondary_edges or () if erst} - layout.multinuclear
-    )
-    declared = [(label, "rst") for label in satellite or {"elaboration"} - layout.multinuclear or {"other"}]
-    declared += [(label, "multinuc") for label in layout.multinuclear or {"joint"} - satellite or {"other"}]
-    header = _section(
-        "relations", [_element("rel", {"name": label, "type": kind}) for label, kind in sorted(declared)]
-    )
+    header = _declarations(document, layout, erst)
     texts = [edu.text for edu in edus]
     extras: list[str] = []
     if erst and (document.signals is not None or document.secondary_edges is not None):
@@ -89,6 +81,20 @@ def write(document: Document, *, erst: bool = False) -> str:
     body += [_element("group", attributes) for attributes in layout.elements[len(edus) :]]
     lines = _section("rst", _section("header", header) + _section("body", body + extras))
     return legal_xml("\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *lines, ""]), document.id)
+
+
+def _declarations(document: Document, layout: _Layout, erst: bool) -> list[str]:
+    """An editor offers only the labels that are declared, so all of GUM's are."""
+    known = GUM_LABELS if document.scheme == "gum" else frozenset()
+    multinuclear = layout.multinuclear | (known & GUM_MULTINUCLEAR) - layout.satellite
+    others = known | {edge.relation for edge in document.secondary_edges or () if erst}
+    satellite = layout.satellite | (others - multinuclear)
+    # rstWeb fails on a header that lacks either kind of relation.
+    declared = [(label, "rst") for label in satellite or {"elaboration"} - multinuclear or {"other"}]
+    declared += [(label, "multinuc") for label in multinuclear or {"joint"} - satellite or {"other"}]
+    return _section(
+        "relations", [_element("rel", {"name": name, "type": kind}) for name, kind in sorted(declared)]
+    )
 
 
 def _spaced_tokens(document: Document) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from hypotaxis.document import Document, Edu, Node, SecondaryEdge, Signal, nodes, spans
 from hypotaxis.document.model import cycle_error, find_cycle
 from hypotaxis.document.ranges import format_ranges
-from hypotaxis.document.schemes import guess_scheme
+from hypotaxis.document.schemes import GUM_MULTINUCLEAR, guess_scheme
 from hypotaxis.errors import InputError
 from hypotaxis.formats.tabular import Tokenized, numbered_lines, parse_ranges, to_int
 
@@ -50,7 +50,7 @@ def _edu(place: spans.Span, number: int, row: list[str], index_of: dict[str, int
         )
     label = re.sub(r"_[rm]$", "", row[7], flags=re.IGNORECASE)
     order = None if row[2] in ("", "_") else to_int(row[2], number)
-    is_nucleus = row[7].lower().endswith("_m")
+    is_nucleus = row[7].lower().endswith("_m") or row[7] in GUM_MULTINUCLEAR
     return Edu(*place, index_of[row[6]], label, "nucleus" if is_nucleus else "satellite", order)
 
 
@@ -93,7 +93,7 @@ def _read_signals(cell: str, number: int, tokens: Tokenized) -> Iterator[Signal]
         if match is None:
             raise InputError(f"line {number} has the broken signal {entry!r}. Mend or remove it.")
         kind, subtype, ranges, status = match.groups()
-        marked = tuple(tokens.spans[i] for i in parse_ranges(ranges, len(tokens.spans), number))
+        marked = tuple(tokens.spans[i] for i in sorted(set(parse_ranges(ranges, len(tokens.spans), number))))
         subtype = kind if kind in _CONNECTIVE_SIGNALS else subtype
         yield Signal(kind, subtype, marked, status=None if status == "_" else status)
 

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from hypotaxis.document import Document, Span, spans
 from hypotaxis.document.centrality import depths
 from hypotaxis.document.schemes import is_same_unit
 from hypotaxis.errors import UsageError
-from hypotaxis.features.layout import find_headings
+from hypotaxis.features.sections import Sections, find_sections
 from hypotaxis.features.units import document_units
 from hypotaxis.features.words import INSIDE
 from hypotaxis.views.excerpt import Excerpt, excerpt_of
@@ -23,11 +24,16 @@ Length = Callable[[str], int]
 class Costs:
     """In arcs. The defaults were chosen on GUM's dev split, with `benchmarks/chunks.py --tune`."""
 
-    chunk: float = 0.3
+    chunk: float = 0.05
+    """For each EDU that a full chunk would hold: the longer the chunks, the more arcs one more must save."""
     boundaries: tuple[float, float, float, float] = (6.0, 2.2, 1.2, 0.0)
     """For a cut inside an EDU, between EDUs, between sentences, and between blocks."""
-    within_thread: float = 0.5
+    within_thread: float = 0.6
     after_heading: float = 0.5
+    # GUM has no Markdown, so these two were set by reading chunks.
+    against_markdown: float = 5.0
+    """For a cut inside code or a table, or after a marked heading."""
+    before_marked_heading: float = 1.5
 
 
 def count_words(text: str) -> int:
@@ -46,29 +52,41 @@ def find_chunks(
     if not text.strip():
         return []
     edges = [0, *(edu.start for edu in edus[1:]), len(text)]
-    kinds = document_units(document).boundaries.tolist() if edus else [INSIDE]
-    headings = find_headings(text)
-    heading_ends = {end for _, end in headings}
     atoms: list[Span] = []
-    cut_costs, atom_of = [], []
-    threads = [edu.thread for edu in edus] or [None]
-    for index, (start, end, kind) in enumerate(zip(edges, edges[1:], kinds, strict=False)):
+    atom_of = []
+    for span in pairwise(edges):
         atom_of.append(len(atoms))
-        for place, piece in enumerate(_fitting(text, spans.trim(text, start, end), limit, length)):
-            previous_end = atoms[-1][1] if atoms else -1
-            cost = costs.chunk + costs.boundaries[INSIDE if place or previous_end == piece[0] else kind]
-            cost += costs.within_thread * (
-                threads[index] is not None and threads[index] == threads[index - 1]
-            )
-            cut_costs.append(cost + costs.after_heading * (previous_end in heading_ends))
-            atoms.append(piece)
-    arcs = [
-        (atom_of[index], atom_of[edu.head], 1.0) for index, edu in enumerate(edus) if edu.head is not None
-    ]
+        atoms += _fitting(text, spans.trim(text, *span), limit, length)
+    sections = find_sections(text)
+    per_chunk = costs.chunk * len(edus) * min(limit / max(length(text), 1), 1)
+    cut_costs = [per_chunk + cost for cost in _cut_costs(document, atoms, atom_of, sections, costs)]
+    arcs = [(atom_of[i], atom_of[edu.head], 1.0) for i, edu in enumerate(edus) if edu.head is not None]
     firsts = best_cuts(cut_costs, arcs, _fits(text, atoms, limit, length))
     places = spans.group(atoms, firsts)
-    contexts = _contexts(document, places, headings) if context else [None] * len(places)
+    contexts = _contexts(document, places, sections.headings) if context else [None] * len(places)
     return [excerpt_of(document, (place,), around) for place, around in zip(places, contexts, strict=True)]
+
+
+def _cut_costs(
+    document: Document, atoms: list[Span], atom_of: list[int], sections: Sections, costs: Costs
+) -> list[float]:
+    """The cost of a cut before each atom. `atom_of` gives each EDU's first."""
+    edus, found = document.edus or (), [costs.boundaries[INSIDE]] * len(atoms)
+    kinds = document_units(document).boundaries.tolist() if edus else []
+    for index in range(1, len(edus)):
+        atom, thread = atom_of[index], edus[index].thread
+        if atoms[atom - 1][1] < atoms[atom][0]:
+            is_one_thread = thread is not None and thread == edus[index - 1].thread
+            found[atom] = costs.boundaries[kinds[index]] + costs.within_thread * is_one_thread
+    places = spans.SpanIndex(atoms)
+    for block in sections.verbatim:
+        for atom in places.touching(block)[1:]:
+            found[atom] += costs.against_markdown
+    for heading in map(places.touching, sections.headings):
+        for atom in range(heading.start + 1, min(heading.stop + 1, len(atoms))):
+            found[atom] += costs.against_markdown if sections.are_marked else costs.after_heading
+        found[heading.start] -= costs.before_marked_heading * sections.are_marked
+    return found
 
 
 def best_cuts(

@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -38,11 +39,9 @@ def find_summary(
     sizes = [len(edu.text.split()) for edu in edus]
     if sum(sizes) <= max_words:
         return excerpt_of(document, spans.merge(document.text, (edu.span for edu in edus)))
-    options = _options(
-        document,
-        salience.sentence.tolist(),
-        np.argsort(-values, kind="stable")[: max(_SHORTLIST, max_words)].tolist(),
-    )
+    ranked, is_prose = np.argsort(-values, kind="stable").tolist(), salience.is_prose()
+    ranked = [index for index in ranked if is_prose[index]] or ranked
+    options = _options(document, salience.sentence.tolist(), ranked[: max(_SHORTLIST, max_words)])
     chosen: set[int] = set()
     said: Counter[str] = Counter()
     room = max_words
@@ -52,10 +51,10 @@ def find_summary(
         # A little is charged for each piece, so that the summary is not made of scraps.
         return float(gain / (sum(sizes[i] for i in new) + 2))
 
-    while fitting := [
-        new for option in options if (new := option - chosen) and sum(sizes[i] for i in new) <= room
-    ]:
-        best = max(fitting, key=worth)
+    def fitting() -> Iterator[set[int]]:
+        return (new for option in options if (new := option - chosen) and sum(sizes[i] for i in new) <= room)
+
+    while best := max(islice(fitting(), _SHORTLIST), key=worth, default=None):
         chosen |= best
         room -= sum(sizes[index] for index in best)
         said.update(word for index in best for word in salience.content[index])

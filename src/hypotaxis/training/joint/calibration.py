@@ -61,7 +61,10 @@ def _short_texts(document: Document) -> Iterator[Document]:
             continue
         moved = (
             replace(
-                e, start=e.start - start, end=e.end - start, head=own.index(e.head) if e.head in own else None
+                e,
+                start=e.start - start,
+                end=e.end - start,
+                head=(e.head or 0) - own.start if e.head in own else None,
             )
             for e in edus[own.start : own.stop]
         )
