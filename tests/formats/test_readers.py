@@ -57,6 +57,7 @@ SEGMENT = '<rst><body><segment id="1" parent="{}" relname="r">{}</segment></body
         ("a.rs3", '<!DOCTYPE rst [<!ENTITY e "x">]>' + SEGMENT.format("", "&e;"), "never expanded"),
         ("a.rsd", "1\ta\t0\t_\t_\t_\t9\tr_r\t_\t_", "line 1 has head 9"),
         ("a.dis", RSTDT_TREE[:-8], "line 5"),
+        ("a.dis", RSTDT_TREE.replace("(sadly_!) )", "(sadly_!) ) junk"), "line 3"),
         ("a.dep", '{"root": [{"id": 1, "parent": 4, "text": "a"}]}', "unit 1 has parent 4"),
         ("a.conllu", "1\tword\t_", "line 1"),
         ("a.json", '{"text": "a", "edus": [{"span": [0, 7]}]}', "outside"),

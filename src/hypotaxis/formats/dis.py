@@ -10,11 +10,13 @@ from hypotaxis.errors import InputError, warn
 
 # A text may hold any bracket, so it ends only where closing brackets lead to a node or to the end.
 _TEXT_END = r"\s*+\)(?=(?:\s*+(?:\)|//TT_ERR))*+\s*+(?:\Z|\(\s*+(?:root|nucleus|satellite)\s*+\())"
+# It may wrap, but not past such an ending: that would swallow the nodes after a damaged line.
+_TEXT = r"[^\n]*?|(?:(?!_!\)).)*?"
 _TOKEN = re.compile(
     r"\s*+(?:\(\s*(?P<role>root|nucleus|satellite)\b"
     r"|\(\s*(?:span|leaf)\s+(?P<first>\d{1,9})(?:\s+(?P<last>\d{1,9}))?\s*\)"
     r"|\(\s*rel2par\s+(?P<label>[^()]*+)\)"
-    rf"|\(\s*text\s*(?:_!(?P<text>.*?)_!|<EDU>(?P<wrapped>.*?)</EDU>){_TEXT_END}"
+    rf"|\(\s*text\s*(?:_!(?P<text>{_TEXT})_!|<EDU>(?P<wrapped>.*?)</EDU>){_TEXT_END}"
     r"|(?P<close>\))|//TT_ERR)",
     re.IGNORECASE | re.DOTALL,
 )

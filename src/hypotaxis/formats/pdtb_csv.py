@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from hypotaxis.document import MAX_CHARACTERS, Document
-from hypotaxis.errors import InputError
+from hypotaxis.errors import InputError, warn
 from hypotaxis.formats.pdtb import make_relation, merge_senses, parse_spans
 
 _PARTS = ("arg1", "arg2", "connective")
@@ -58,6 +58,8 @@ def _document(name: str, rows: list[tuple[int, dict[str, str]]]) -> Document:
                     quoted[: end - start].ljust(end - start),
                     quoted[end - start :],
                 )
+            if quoted.strip():
+                warn(f"{name}: an argument's text is longer than its spans, and is cut to them.")
     text = "".join(characters)
     relations = [
         make_relation(
