@@ -10,7 +10,8 @@ from hypotaxis.errors import require_extra
 
 def train(
     recipe: Annotated[
-        str, Argument(help="A TOML file, or a packaged recipe: default, jia2018/NAME or dai2018/NAME.")
+        str,
+        Argument(help="A TOML file, or a packaged recipe: default, accurate, jia2018/NAME, dai2018/NAME."),
     ],
     corpus: Annotated[
         Path, Option(metavar="PATH", help="GUM, SciDTB, RST-DT, the PDTB, or a folder of annotated files.")
@@ -25,7 +26,7 @@ def train(
     threads: o.Threads = None,
 ) -> None:
     """Train a model. If the run is cut off, the same command resumes it."""
-    from hypotaxis.config.recipe import load_recipe
+    from hypotaxis.config.recipe import JointRecipe, load_recipe
     from hypotaxis.corpora import open_corpus
 
     chosen = load_recipe(recipe, [*(settings or ()), *([] if seed is None else [f"seed={seed}"])])
@@ -34,7 +35,7 @@ def train(
         "train",
         "torch",
         "safetensors",
-        *(("transformers", "onnx") if chosen.system == "joint" else ("spacy",)),
+        *(("transformers", "onnx") if isinstance(chosen, JointRecipe) else ("spacy",)),
     )
 
     import torch

@@ -51,6 +51,26 @@ class JointRecipe(Recipe):
     learning_rate: PositiveFloat = 1e-3
     encoder_learning_rate: float = Field(2e-4, ge=0)
     relations: bool = True
+    window_variety: float = Field(1.5, ge=1, le=4)
+    device: str = "cpu"
+
+
+class AdaptedRecipe(JointRecipe):
+    start_from: Literal[""] = ""
+    frozen_layers: PositiveInt = 6
+    adapter_rank: PositiveInt = 16
+    encoder_learning_rate: float = Field(5e-4, gt=0)
+    # The frozen layers' states are remembered, which pays only if their input repeats.
+    word_dropout: Probability = 0.0
+    window_variety: float = Field(1.0, ge=1, le=4)
+
+    @model_validator(mode="after")
+    def _check_layers(self) -> Self:
+        if not self.frozen_layers <= min(self.layers) <= max(self.layers) > self.frozen_layers:
+            raise ValueError(
+                "`layers` must count from the bottom, start at `frozen_layers` or above, and end above it"
+            )
+        return self
 
 
 class TaggedRecipe(Recipe):
@@ -124,6 +144,7 @@ class SenseRecipe(TaggedRecipe):
 
 _SYSTEMS: dict[str, type[Recipe]] = {
     "joint": JointRecipe,
+    "adapted": AdaptedRecipe,
     "memory": MemoryRecipe,
     "stack-lstm": StackLstmRecipe,
     "perceptron": PerceptronRecipe,

@@ -30,8 +30,9 @@ class WindowReader(nn.Module):
         self.tags = nn.Linear(width, BOUNDARY_TAGS + CONNECTIVE_TAGS)
 
     def encode(self, ids: Tensor) -> Tensor:  # (windows, subwords) -> (windows * subwords, -1)
-        hidden = self.encoder(input_ids=ids, output_hidden_states=True).hidden_states
-        return torch.cat([hidden[layer] for layer in self.layers], -1).flatten(0, 1)
+        """The encoder alone may be on another device: the heads are too small to gain from one."""
+        hidden = self.encoder(input_ids=ids.to(self.encoder.device), output_hidden_states=True).hidden_states
+        return torch.cat([hidden[layer] for layer in self.layers], -1).flatten(0, 1).cpu()
 
     def tag(self, first_subwords: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor]:
         words = self.norm(self.project(self.dropout(first_subwords)) + self.shape(shapes[:, None]))
@@ -42,7 +43,9 @@ class WindowReader(nn.Module):
 
     def forward(self, ids: Tensor, firsts: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The words' states and tags, and the subwords' own embeddings, from which threads are found."""
-        return *self.tag(self.encode(ids[None])[firsts], shapes), self.encoder.get_input_embeddings()(ids)
+        return *self.tag(self.encode(ids[None])[firsts], shapes), self.encoder.get_input_embeddings()(
+            ids.to(self.encoder.device)
+        ).cpu()
 
 
 class Kinship(nn.Module):

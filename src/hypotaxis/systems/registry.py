@@ -8,6 +8,7 @@ from hypotaxis.systems.base import System
 
 _LOADERS = {
     "joint": "joint.loading",
+    "adapted": "adapted",
     "memory": "jia2018.neural",
     "stack-lstm": "jia2018.neural",
     "perceptron": "jia2018.perceptron",
@@ -20,7 +21,9 @@ def load_system(folder: ModelFolder, threads: int) -> System:
     kind = folder.manifest.system
     if kind not in _LOADERS:
         raise ModelError(f"{folder.path}: the system {kind!r} is not known. Upgrade Hypotaxis.")
-    if kind != "joint":
+    if kind == "adapted":
+        require_extra("accurate", "torch", "transformers", "safetensors")
+    elif kind != "joint":
         require_extra("train", "torch", "spacy", "safetensors")
     system: System = import_module(f"hypotaxis.systems.{_LOADERS[kind]}").load(folder, threads)
     return system

@@ -67,23 +67,25 @@ class TorchLearner(Learner):
     def weights(self) -> dict[str, Array]:
         return {name: tensor.numpy() for name, tensor in self.network.state_dict().items()}
 
-    def _trained(self) -> dict[str, nn.Parameter]:
+    def trained(self) -> dict[str, nn.Parameter]:
         return {name: p for name, p in self.network.named_parameters() if p.requires_grad}
 
     def state(self) -> dict[str, Array]:
         state = {}
-        for name, parameter in self._trained().items():
-            state[name] = parameter.detach().numpy()
+        for name, parameter in self.trained().items():
+            state[name] = parameter.detach().cpu().numpy()
             for key, value in self.optimizer.state.get(parameter, {}).items():
-                state[f"{name}/{key}"] = value.numpy()
+                state[f"{name}/{key}"] = value.cpu().numpy()
         return state
 
     def restore(self, state: dict[str, Array]) -> None:
-        parameters = self._trained()
+        parameters = self.trained()
         for entry, array in state.items():
             name, _, key = entry.partition("/")
             if key:
-                self.optimizer.state[parameters[name]][key] = torch.tensor(array)
+                self.optimizer.state[parameters[name]][key] = torch.tensor(
+                    array, device=parameters[name].device
+                )
             else:
                 parameters[name].data.copy_(torch.tensor(array))
 

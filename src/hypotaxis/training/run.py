@@ -25,6 +25,7 @@ from hypotaxis.training.learner import Learner
 
 _LEARNERS = {
     "joint": "joint.learner:JointLearner",
+    "adapted": "joint.adapted:AdaptedLearner",
     "memory": "jia2018.neural:NeuralLearner",
     "stack-lstm": "jia2018.neural:NeuralLearner",
     "perceptron": "jia2018.perceptron:PerceptronLearner",

@@ -1,6 +1,6 @@
 """What a joint model's manifest says about it."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -30,3 +30,14 @@ class JointSettings(BaseModel):
     arc_weights: list[float] = []
     sense_temperatures: tuple[float, float] = (1.0, 1.0)
     """For explicit relations, and for the others."""
+
+    def network_sizes(self) -> dict[str, Any]:
+        counts = {
+            "labels": self.labels,
+            "link_types": LINK_TYPES,
+            "senses": self.senses,
+            "inserted": self.inserted,
+        }
+        return {"layers": self.layers, "width": self.width} | {
+            name: len(items) for name, items in counts.items()
+        }

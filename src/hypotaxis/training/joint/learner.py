@@ -13,9 +13,10 @@ from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
 from hypotaxis.evaluation import evaluate
 from hypotaxis.nn.bridge import TorchScorer
+from hypotaxis.nn.hub import load_encoder
 from hypotaxis.nn.joint import JointNetwork
-from hypotaxis.systems.base import Request, System
-from hypotaxis.systems.joint.settings import LINK_TYPES, JointSettings
+from hypotaxis.systems.base import Request
+from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
 from hypotaxis.training.joint.examples import (
     Example,
@@ -25,7 +26,7 @@ from hypotaxis.training.joint.examples import (
 )
 from hypotaxis.training.joint.export import export_model
 from hypotaxis.training.joint.losses import JointLoss
-from hypotaxis.training.joint.pretrained import load_encoder, load_trained
+from hypotaxis.training.joint.pretrained import Pretrained, load_trained
 from hypotaxis.training.joint.sense_counts import sense_settings
 from hypotaxis.training.learner import TorchLearner
 
@@ -40,11 +41,15 @@ class JointLearner(TorchLearner):
         train = [document for document in train if document.edus]
         if not train:
             raise InputError("no training document has EDUs. Give this recipe a treebank.")
-        pretrained = load_trained(recipe.start_from) if recipe.start_from else load_encoder(recipe.encoder)
+        pretrained = (
+            load_trained(recipe.start_from)
+            if recipe.start_from
+            else Pretrained(*load_encoder(recipe.encoder))
+        )
         if pretrained.settings:
             recipe = recipe.model_copy(update=pretrained.settings.model_dump(include={"layers", "width"}))
         _check_encoder_fits(pretrained.encoder.config, recipe)
-        self.subwords = pretrained.subwords
+        self.recipe, self.subwords = recipe, pretrained.subwords
         trees = [gold_splits(document.edus or ()) for document in train if document.has_tree]
         self.settings = JointSettings(
             scheme=train[0].scheme,
@@ -56,20 +61,23 @@ class JointLearner(TorchLearner):
         names = {name for d in train for entry in d.syntax or () for name in syntax_names(*entry)}
         syntax_tags = {name: index for index, name in enumerate(sorted(names))}
         self.examples = [make_example(document, self.settings, syntax_tags) for document in train]
+        sizes = self.settings.network_sizes()
         self.network = JointNetwork(
-            pretrained.encoder,
-            layers=self.settings.layers,
-            width=self.settings.width,
-            dropout=recipe.dropout,
-            labels=len(self.settings.labels),
-            link_types=len(LINK_TYPES),
-            senses=len(self.settings.senses),
-            inserted=len(self.settings.inserted),
-            syntax_tags=len(syntax_tags),
+            pretrained.encoder, dropout=recipe.dropout, syntax_tags=len(syntax_tags), **sizes
         )
         pretrained.initialise(self.network, self.settings)
+        self.choose_trained_weights(pretrained.encoder)
+        try:
+            pretrained.encoder.to(recipe.device)
+        except (AssertionError, RuntimeError):
+            raise UsageError(f"torch has no device {recipe.device!r} here. Set device=cpu.") from None
         self.optimizer = _optimizer(self.network, recipe)
         self._loss = JointLoss(self.network, self.subwords, recipe, self.settings.senses)
+
+    def choose_trained_weights(self, encoder: Any) -> None:
+        encoder.requires_grad_(self.recipe.encoder_learning_rate > 0)
+        # Words that training never sees keep their place among those that it does.
+        encoder.get_input_embeddings().requires_grad_(False)
 
     def batches(self, random: np.random.Generator) -> Sequence[Example]:
         return [self.examples[index] for index in random.permutation(len(self.examples))]
@@ -80,7 +88,7 @@ class JointLearner(TorchLearner):
     def schedule(self, done: float) -> float:
         return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
 
-    def system(self) -> System:
+    def system(self) -> JointSystem:
         return JointSystem(self.settings, self.subwords, TorchScorer(self.network))
 
     def dev_score(self, documents: list[Document]) -> float:
@@ -96,14 +104,11 @@ class JointLearner(TorchLearner):
         return float(np.mean([scores[part][key] for part, key in parts if part in scores] or [0]))
 
     def export(self, folder: Path, dev: list[Document]) -> JointSettings:
-        return export_model(self.network, self.subwords, self.settings, folder, dev)
+        return export_model(self.network.cpu(), self.subwords, self.settings, folder, dev)
 
 
 def _optimizer(network: JointNetwork, recipe: JointRecipe) -> torch.optim.Optimizer:
     encoder = network.reader.encoder
-    encoder.requires_grad_(recipe.encoder_learning_rate > 0)
-    # Words that training never sees keep their place among those that it does.
-    encoder.get_input_embeddings().requires_grad_(False)
     own = set(encoder.parameters())
     groups = [
         {"params": [p for p in network.parameters() if p not in own], "lr": recipe.learning_rate},

@@ -60,7 +60,7 @@ class JointLoss:
         ids, length = subwords.ids.copy(), len(subwords.ids)
         ids[random.random(length) < self.recipe.word_dropout] = self.subwords.special.unknown
         fewest = math.ceil(length / self.recipe.window)
-        count = int(random.integers(fewest, fewest * 3 // 2 + 1))
+        count = int(random.integers(fewest, int(fewest * self.recipe.window_variety) + 1))
         size = math.ceil(length / count)
         starts = np.minimum(np.arange(count) * size, length - size)
         batch = np.stack([self.subwords.framed(ids[start : start + size]) for start in starts])

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import transformers
-from tokenizers import Tokenizer
 from torch import Tensor
 
 from hypotaxis.errors import ModelError
-from hypotaxis.features.subwords import SpecialIds, SubwordEncoder
+from hypotaxis.features.subwords import SubwordEncoder
 from hypotaxis.files import read_text
 from hypotaxis.nn.joint import JointNetwork
 from hypotaxis.runtime.folder import open_model
@@ -67,27 +66,3 @@ def load_trained(name: str) -> Pretrained:
         for key, weight in read_weights(folder.file(f"{stage}.onnx")).items()
     }
     return Pretrained(library.AutoModel.from_config(config), system.subwords, system.settings, weights)
-
-
-def load_encoder(name: str) -> Pretrained:
-    library: Any = transformers
-    library.logging.set_verbosity_error()
-    library.logging.disable_progress_bar()
-    try:
-        tokenizer = library.AutoTokenizer.from_pretrained(name)
-        config = library.AutoConfig.from_pretrained(name)
-        # Dropout inside attention rules out the fused kernel, which halves a CPU's speed there.
-        config.attention_probs_dropout_prob = 0.0
-        encoder = library.AutoModel.from_pretrained(name, config=config, use_safetensors=True)
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise ModelError(
-            f"cannot load the encoder {name}: {cause} Check the name and your connection, "
-            "or set `encoder` to a folder with safetensors weights."
-        ) from None
-    opening, separator = tokenizer.cls_token_id, tokenizer.sep_token_id
-    if opening is None or separator is None:
-        raise ModelError(f"{name} has no tokens that open and close a text. Use a BERT-like encoder.")
-    special = SpecialIds(opening, separator, tokenizer.unk_token_id or tokenizer.mask_token_id)
-    backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
-    return Pretrained(encoder.float(), SubwordEncoder(backend, special))
