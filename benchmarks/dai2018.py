@@ -34,7 +34,7 @@ CONTRASTS = (
     ("untied", "basic"),
     ("crf", "untied"),
 )
-SMALL = ("hidden=128", "batch_relations=64", "learning_rate=0.003", "epochs=7", "patience=3")
+SMALL = ("hidden=128", "batch_relations=64", "learning_rate=0.005", "dropout=0.3", "epochs=6")
 FULL_SIZE = "crf, full size"
 SIZES = ("2", "3", "4", "5", ">5")
 TYPES = ("implicit", "explicit")

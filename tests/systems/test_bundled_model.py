@@ -110,7 +110,7 @@ def test_given_arguments_of_any_shape_get_a_sense(parser):
     shapes = [
         (((0, 90),), ((50, 120),)),
         (((0, 5), (60, 90)), ((6, 27),)),
-        (((300, end),), ((0, 27),)),
+        (((200, end),), ((0, 27),)),
         (((1, 2),), ()),
     ]
     relations = tuple(

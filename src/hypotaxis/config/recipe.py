@@ -124,6 +124,8 @@ class SenseRecipe(TaggedRecipe):
     untied: bool = False
     crf: bool = False
     both_labels: bool = True
+    signature: float = Field(3.0, ge=0)
+    mark_units: bool = True
     level: Literal[1, 2] = 1
     one_versus_all: Literal["", "Comparison", "Contingency", "Expansion", "Temporal"] = ""
     hidden: int = Field(300, ge=2, multiple_of=2)

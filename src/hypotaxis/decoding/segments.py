@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hypotaxis.features.units import Units
 from hypotaxis.features.words import BLOCK_START, EDU_START, INSIDE, SENTENCE_START, Floats, Ints, Words
 
 LONGEST_EDU = 80
@@ -32,6 +33,20 @@ def find_boundaries(probabilities: Floats, words: Words) -> Ints:
             opens[first] = words.may_open[first]
     kinds = np.where(opens_sentence(probabilities), SENTENCE_START, EDU_START)
     return np.where(words.opens_block, BLOCK_START, kinds) * opens
+
+
+def with_quoted_sentences(units: Units, words: Words) -> Units:
+    """GUM often makes one sentence of a quotation that has several, and the model learns that."""
+
+    def follows_full_stop(word: int) -> bool:
+        stop, before = words.forms[word - 1], words.forms[word - 2]
+        is_stop = stop in "!?" or (stop == "." and (len(before) > 1 or before.isdigit()))
+        return word > 1 and is_stop and bool(words.spaced[word]) and words.forms[word][0].isupper()
+
+    boundaries = units.boundaries[:-1].copy()
+    for unit in np.flatnonzero(boundaries == EDU_START):
+        boundaries[unit] = SENTENCE_START if follows_full_stop(units.firsts[unit]) else EDU_START
+    return Units(units.firsts, units.ends, boundaries)
 
 
 def opens_sentence(probabilities: Floats) -> np.ndarray:

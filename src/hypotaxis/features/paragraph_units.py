@@ -7,6 +7,7 @@ paragraph is cut at every argument's edges, and a relation sits where its later 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from hypotaxis.features.tagging import Tagged
 from hypotaxis.features.words import Ints
 
 _LONGEST_LONE_ARGUMENT = 100
+_LONGEST_PASSAGE = 160
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,14 @@ def pair_passages(relations: Sequence[Relation], tagged: Tagged) -> list[Passage
     ]
 
 
+def _with_long_paragraphs_divided(openings: Ints, cuts: Ints) -> Ints:
+    """A transcript can be one paragraph, and reading it word by word would take most of the time."""
+    inner = [
+        np.linspace(a, b, (b - a - 1) // _LONGEST_PASSAGE + 1, endpoint=False) for a, b in pairwise(openings)
+    ]
+    return np.union1d(openings, cuts[np.searchsorted(cuts, np.concatenate(inner))])
+
+
 def paragraph_passages(document: Document, relations: Sequence[Relation], tagged: Tagged) -> list[Passage]:
     paragraphs = SpanIndex(document.paragraphs or find_paragraphs(document.text))
     openings = np.unique([0, len(tagged.forms), *np.searchsorted(tagged.starts, paragraphs.starts)])
@@ -66,6 +76,7 @@ def paragraph_passages(document: Document, relations: Sequence[Relation], tagged
     edges = [part[np.diff(part, prepend=-2) > 1] for pair in arguments for part in pair]
     edges += [part[np.diff(part, append=-2) != 1] + 1 for pair in arguments for part in pair]
     cuts = np.unique(np.concatenate([openings, *edges]))
+    openings = _with_long_paragraphs_divided(openings, cuts)
     members = defaultdict(list)
     for index, (_, later) in enumerate(arguments):
         members[int(np.searchsorted(openings, later[0], "right")) - 1].append(index)

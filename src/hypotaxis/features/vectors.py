@@ -23,8 +23,13 @@ class WordVectors:
     def width(self) -> int:
         return int(self.table.shape[1])
 
-    def lookup(self, forms: Sequence[str]) -> Floats:
+    def lookup(self, forms: Sequence[str], signature: float = 0.0) -> Floats:
+        """`signature` adds that much of each word's own random vector."""
         known = {form: self._vector(form) for form in set(forms)}
+        if signature:
+            known = {
+                form: vector + signature * self.signature(form.lower()) for form, vector in known.items()
+            }
         return np.array([known[form] for form in forms], np.float32).reshape(-1, self.width)
 
     def _vector(self, form: str) -> Floats:
@@ -32,6 +37,10 @@ class WordVectors:
         for spelling in (form, form.lower()):
             if (row := self.row_of(spelling)) is not None:
                 return np.asarray(self.table[row])
+        return self.signature(form)
+
+    def signature(self, form: str) -> Floats:
+        """A random vector that is the word's own."""
         random = np.random.default_rng(zlib.crc32(form.encode()))
         return random.uniform(-0.25, 0.25, self.width).astype(np.float32)
 

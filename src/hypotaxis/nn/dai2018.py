@@ -11,6 +11,10 @@ from hypotaxis.nn.lstm import BiLstm
 from hypotaxis.nn.sequences import max_pool
 
 
+_MARK = 8.0
+"""About the length of a word's vector."""
+
+
 class PassageBatch(NamedTuple):
     """Passages end to end."""
 
@@ -84,7 +88,8 @@ class RelationClassifier(nn.Module):
         super().__init__()
         hidden = recipe.hidden
         self.dropout = nn.Dropout(recipe.dropout)
-        self.word_lstm = BiLstm(inputs, hidden // 2)
+        self.mark_units = recipe.mark_units
+        self.word_lstm = BiLstm(inputs + recipe.mark_units, hidden // 2)
         self.unit_lstm = BiLstm(hidden, hidden // 2) if recipe.context == "paragraph" else None
         self.interaction = WordInteraction(hidden) if recipe.tensor else None
         width = (4 if recipe.tensor else 2) * hidden
@@ -92,9 +97,17 @@ class RelationClassifier(nn.Module):
         self.explicit = nn.Linear(width, classes) if recipe.untied else None
         self.crf = Crf(classes) if recipe.crf else None
 
+    def _inputs(self, batch: PassageBatch) -> Tensor:
+        """Without a mark on each unit's first word, pooling cannot tell a connective from any other "and"."""
+        words: Tensor = self.dropout(batch.words)
+        if not self.mark_units:
+            return words
+        firsts = batch.unit_lengths.cumsum(0) - batch.unit_lengths
+        return torch.cat([words, words.new_zeros(len(words), 1).index_fill(0, firsts, _MARK)], 1)
+
     def forward(self, batch: PassageBatch) -> Tensor:  # -> (relations, classes)
         words = self.word_lstm(
-            self.dropout(batch.words), batch.word_counts if self.unit_lstm else batch.unit_lengths
+            self._inputs(batch), batch.word_counts if self.unit_lstm else batch.unit_lengths
         )
         units = max_pool(words, batch.unit_lengths)  # Equation 1
         if self.unit_lstm:

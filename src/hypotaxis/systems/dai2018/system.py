@@ -79,7 +79,9 @@ class SenseSystem:
         tagged = tag(document.text, self.recipe.pipeline)
         columns = ((tagged.tags, self.settings.tags), (tagged.entities, self.settings.entities))
         one_hots = [np.array(found, str)[:, None] == np.array(known, str) for found, known in columns]
-        words = np.hstack([self.vectors.lookup(tagged.forms), *one_hots], dtype=np.float32)
+        words = np.hstack(
+            [self.vectors.lookup(tagged.forms, self.recipe.signature), *one_hots], dtype=np.float32
+        )
         return [
             Encoded(
                 passage, words[passage.tokens], [relations[i].type == "explicit" for i in passage.relations]

@@ -90,7 +90,10 @@ class JointSystem:
             units = Units.from_boundaries(segments.find_boundaries(read.boundaries, words))
             places = words.spans_from(units.firsts)
         if sentences is None:
-            sentences = spans.group(places, np.flatnonzero(units.boundaries >= SENTENCE_START).tolist())
+            # The tree's heads learnt from GUM's sentences, so they see the mended ones only as leaves.
+            mended = segments.with_quoted_sentences(units, words)
+            sentences = spans.group(places, np.flatnonzero(mended.boundaries >= SENTENCE_START).tolist())
+            units = mended if request.units == "sentences" else units
         edus = tuple(Edu(start, end, text=document.text[start:end]) for start, end in places)
         result = replace(self._bare(document), paragraphs=paragraphs, sentences=sentences, edus=edus)
         return Segmented(result, words, read, units)
