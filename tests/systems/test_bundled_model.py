@@ -123,6 +123,16 @@ def test_given_arguments_of_any_shape_get_a_sense(parser):
     assert all(r.senses and 0.25 <= r.confidence <= 1 for r in parsed.relations)
 
 
+def test_a_connective_that_a_corpus_left_unmarked_is_still_used(parser):
+    relations = (Relation("explicit", ((0, 19),), ((20, 30),)),)
+    parsed = parser.parse(
+        hypotaxis.Document("Although it rained, we walked.", relations=relations), keep="arguments"
+    )
+    (relation,) = parsed.relations
+    assert (relation.arg1, relation.connective) == (((0, 19),), ())
+    assert relation.senses[0].startswith("Comparison")
+
+
 def test_only_gives_the_same_layer_and_no_other(parser, orchard):
     edus, tree, relations = (parser.parse(ORCHARD, only=layer) for layer in ("edus", "tree", "relations"))
     assert units(edus) == units(orchard) and not edus.has_tree and edus.relations is None

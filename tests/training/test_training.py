@@ -82,7 +82,7 @@ def test_each_dependency_parser_learns(recipe, train_tiny, tmp_path):
 def test_each_sense_classifier_learns(recipe, train_tiny, tmp_path):
     train_tiny(recipe, tmp_path)
     scores = scores_of(tmp_path, "arguments")
-    assert scores["implicit"]["accuracy"] > 90
+    assert scores["implicit"]["accuracy"] > 90 and "parseval" not in scores
     assert not load_recipe(recipe).alpha or scores["explicit"]["accuracy"] > 80
 
 

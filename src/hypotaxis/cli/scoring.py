@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hypotaxis.api.io import documents_at
+from hypotaxis.corpora import known_corpus
 from hypotaxis.document import Document
 from hypotaxis.evaluation.counting import pair
 from hypotaxis.evaluation.report import Scores
@@ -21,12 +22,18 @@ class Sides:
     ) -> None:
         self.gold = list(documents_at(gold, format, encoding, split, pdtb_split=pdtb_split, as_gold=True))
         self._is_one_file = gold.is_file() and len(self.gold) == 1
-        self._format, self._encoding, self._split = format, encoding, split
+        self._format, self._encoding, self._split, self._pdtb_split = format, encoding, split, pdtb_split
 
     def predicted(self, path: Path) -> list[Document]:
         """`--from` names the gold's format, and this side's only where nothing else does."""
         format = self._format if path.is_file() and not format_of(path) else None
-        documents = list(read_documents([path], format, self._encoding, annotated_only=True))
+        corpus = known_corpus(path, self._encoding, self._pdtb_split) if path.is_dir() else None
+        found = (
+            corpus.split(self._split or "test")
+            if corpus
+            else read_documents([path], format, self._encoding, annotated_only=True)
+        )
+        documents = list(found)
         if self._is_one_file and len(documents) == 1 and documents[0].id in (path.stem, "stdin"):
             # Two files named on their own are a pair, though their names make their ids differ.
             return [replace(documents[0], id=self.gold[0].id)]

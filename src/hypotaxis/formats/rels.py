@@ -71,7 +71,7 @@ def _document(name: str, rows: list[tuple[int, Row]]) -> Document:
     openings: set[int] = set()
     for number, row in rows:
         for ranges, quoted in _TEXTS.items():
-            indices = parse_ranges(row.get(ranges, ""), _MAX_TOKENS, number)
+            indices = parse_ranges(row.get(ranges, ""), _MAX_TOKENS, number, sum(map(len, row.values())))
             words = [word for word in row.get(quoted, "").split(" ") if word.strip()]
             words = words if len(words) == len(indices) else [word for word in words if word != _GAP]
             if len(words) == len(indices):

@@ -25,8 +25,8 @@ def to_int(cell: str, line: int) -> int:
         raise InputError(f"line {line} has {cell[:30]!r} where a number belongs. Mend it.") from None
 
 
-def parse_ranges(cell: str, count: int, line: int) -> list[int]:
-    """From `3-5,9`, which counts from 1, to token indices."""
+def parse_ranges(cell: str, count: int, line: int, most: int | None = None) -> list[int]:
+    """From `3-5,9`, which counts from 1, to at most `most` token indices."""
     indices: list[int] = []
     for part in cell.split(",") if cell.strip() not in ("", "_") else ():
         first, _, last = part.partition("-")
@@ -35,6 +35,8 @@ def parse_ranges(cell: str, count: int, line: int) -> list[int]:
             raise InputError(
                 f"line {line} names tokens {part}, but they run from 1 to {count}. Mend the range."
             )
+        if most is not None and len(indices) + high - low >= most:
+            raise InputError(f"line {line} names more tokens than it quotes. Mend the range {part}.")
         indices += range(low - 1, high)
     return indices
 

@@ -10,7 +10,6 @@ from hypotaxis.config.recipe import SenseRecipe
 from hypotaxis.nn.lstm import BiLstm
 from hypotaxis.nn.sequences import max_pool
 
-
 _MARK = 8.0
 """About the length of a word's vector."""
 

@@ -1,6 +1,7 @@
 """What a request may say. Nothing in it can name a file or a model."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
@@ -43,8 +44,8 @@ class Texts(BaseModel):
         )
         documents = []
         for name, source in named.items():
-            if len(found := list(read(source, name))) != 1:
-                raise InputError(f"{name}: it holds {len(found)} documents. Send each as a text of its own.")
+            if len(found := list(islice(read(source, name), 2))) != 1:
+                raise InputError(f"{name}: it must hold one document. Send each as a text of its own.")
             documents.append(replace(found[0], meta=found[0].meta | self.meta))
         return documents
 

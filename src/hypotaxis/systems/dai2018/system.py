@@ -92,8 +92,11 @@ class SenseSystem:
     def parse(self, document: Document, request: Request) -> Document:
         if document.relations is None:
             return document
+        if request.keep == "arguments":
+            # A given tree is not this model's work, and must not be scored as if it were.
+            document = replace(document, edus=None, threads=None, secondary_edges=None, signals=None)
         relations = [
-            replace(r, senses=(), implicit_connective=None, confidence=None) for r in document.relations
+            replace(r, senses=(), implicit_connective=None, confidence=None) for r in document.relations or ()
         ]
         places = [index for index, relation in enumerate(relations) if relation.type in TYPES_WITH_SENSES]
         items = self.encode(document, [relations[index] for index in places])

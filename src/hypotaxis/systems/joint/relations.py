@@ -102,10 +102,38 @@ class RelationFinder:
         for relation, (senses, inserted) in zip(relations, rows, strict=True):
             yield senses + connective_scores(self.text, relation, self.settings), inserted
 
+    def _with_connectives(self, relations: list[Relation]) -> list[Relation]:
+        """Where a corpus leaves an explicit connective unmarked in its argument, the model's own stands in."""
+        if all(relation.connective or relation.type != "explicit" for relation in relations):
+            return relations
+        found = find_connectives(self.read.connectives, self.words, self.units)
+        index = spans.SpanIndex(
+            sorted(self._span(piece.start, piece.stop) for c in found for piece in c.pieces)
+        )
+
+        return [self._marked(r, index) if r.type == "explicit" and not r.connective else r for r in relations]
+
+    def _marked(self, relation: Relation, connectives: spans.SpanIndex) -> Relation:
+        """A connective goes with Arg2, but a corpus may list the arguments in the text's order."""
+        for other, host in ((relation.arg1, relation.arg2), (relation.arg2, relation.arg1)):
+            if inside := connectives.touching_any(host):
+                connective = (connectives.spans[inside[0]],)
+                return replace(
+                    relation,
+                    arg1=other,
+                    arg2=spans.subtract(self.text, host, connective),
+                    connective=connective,
+                )
+        return relation
+
     def with_senses(self, relations: Sequence[Relation]) -> tuple[Relation, ...]:
         wanted = [relation for relation in relations if relation.type in TYPES_WITH_SENSES]
         paragraphs = spans.SpanIndex(find_paragraphs(self.text))
-        labelled = iter(choose_senses(wanted, list(self.sense_logits(wanted)), paragraphs, self.settings))
+        labelled = iter(
+            choose_senses(
+                wanted, list(self.sense_logits(self._with_connectives(wanted))), paragraphs, self.settings
+            )
+        )
         return tuple(
             next(labelled)
             if relation.type in TYPES_WITH_SENSES

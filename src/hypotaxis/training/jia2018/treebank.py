@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from statistics import mode
 from typing import Any
 
 from hypotaxis.config.recipe import ArcRecipe
@@ -30,7 +31,7 @@ class Treebank:
         documents = [document for document in documents if document.has_tree and len(document.edus or ()) > 1]
         if not documents:
             raise InputError("no training document has a tree. Give this recipe a treebank.")
-        self._recipe, self._scheme = recipe, documents[0].scheme
+        self._recipe, self._scheme = recipe, mode(document.scheme for document in documents)
         arcs = [edu for document in documents for edu in document.edus or () if edu.head is not None]
         roles: dict[str, Nuclearity] = {}
         for (label, role), _ in Counter((self._label(edu), edu.nuclearity) for edu in arcs).most_common():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -52,7 +53,7 @@ class JointLearner(TorchLearner):
         self.recipe, self.subwords = recipe, pretrained.subwords
         trees = [gold_splits(document.edus or ()) for document in train if document.has_tree]
         self.settings = JointSettings(
-            scheme=train[0].scheme,
+            scheme=mode(document.scheme for document in train),
             special=self.subwords.special,
             labels=sorted({split.label for splits in trees for split in splits}),
             **sense_settings(train if recipe.relations else []),
