@@ -103,7 +103,7 @@ class RelationFinder:
             yield senses + connective_scores(self.text, relation, self.settings), inserted
 
     def _with_connectives(self, relations: list[Relation]) -> list[Relation]:
-        """Where a corpus leaves an explicit connective unmarked in its argument, the model's own stands in."""
+        """Where a corpus leaves an explicit connective unmarked, the one that the model finds stands in."""
         if all(relation.connective or relation.type != "explicit" for relation in relations):
             return relations
         found = find_connectives(self.read.connectives, self.words, self.units)
