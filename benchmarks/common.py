@@ -43,12 +43,8 @@ def trained(recipe_name, overrides, corpus, folder, keep):
     return list(hypotaxis.read_all(parses))
 
 
-def training_record(folder):
-    return json.loads(read_text(folder / "scores.json"))["training"]
-
-
 def minutes_and_dev(folder):
-    record = training_record(folder)
+    record = json.loads(read_text(folder / "scores.json"))["training"]
     return record["seconds"] / 60, max(record["epochs"])
 
 

@@ -27,15 +27,13 @@ def _fitted_weights() -> dict[str, float]:
     return dict(json.loads(WEIGHTS_FILE.read_bytes()))
 
 
-def find_summary(
-    document: Document, max_words: int, weights: dict[str, float] | None = None
-) -> Excerpt | None:
+def find_summary(document: Document, max_words: int) -> Excerpt | None:
     """Greedily adds what promises the most new summary words for each word that it costs."""
     edus = document.edus or ()
     if not edus:
         return None
     salience = Salience(document)
-    values = salience.values(weights or _fitted_weights())
+    values = salience.values(_fitted_weights())
     sizes = [len(edu.text.split()) for edu in edus]
     if sum(sizes) <= max_words:
         return excerpt_of(document, spans.merge(document.text, (edu.span for edu in edus)))
