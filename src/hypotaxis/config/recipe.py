@@ -37,6 +37,10 @@ class Recipe(BaseModel):
     patience: PositiveInt = 4
     pdtb_split: Literal["ji", "lin"] = "ji"
 
+    @property
+    def all_epochs(self) -> int:
+        return self.epochs
+
 
 class JointRecipe(Recipe):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -44,7 +48,7 @@ class JointRecipe(Recipe):
     language: str = "en"
     layers: list[int] = Field([-3, -1], min_length=1)
     window: int = Field(192, ge=48, le=510)
-    margin: int = Field(16, ge=0, le=16)
+    margin: int = Field(16, ge=0)
     width: int = Field(256, ge=8, multiple_of=2)
     dropout: Probability = 0.25
     word_dropout: Probability = 0.03
@@ -52,17 +56,39 @@ class JointRecipe(Recipe):
     encoder_learning_rate: float = Field(2e-4, ge=0)
     relations: bool = True
     window_variety: float = Field(1.5, ge=1, le=4)
+    slots: int = Field(0, ge=0)
+    batch_documents: PositiveInt = 1
+    unlabelled: str = ""
+    teachers: list[str] = Field(["accurate"], min_length=1)
+    unlabelled_epochs: PositiveInt = 20
+    unlabelled_batch: PositiveInt = 8
+    state_weight: float = Field(1.0, ge=0)
     device: str = "cpu"
+
+    @property
+    def all_epochs(self) -> int:
+        return self.epochs + (self.unlabelled_epochs if self.unlabelled else 0)
+
+    @model_validator(mode="after")
+    def _check_margin(self) -> Self:
+        if 3 * self.margin > self.window:
+            raise ValueError("`margin` must be at most a third of `window`")
+        return self
 
 
 class AdaptedRecipe(JointRecipe):
     start_from: Literal[""] = ""
-    frozen_layers: PositiveInt = 6
+    frozen_layers: int = Field(6, ge=0)
     adapter_rank: PositiveInt = 16
-    encoder_learning_rate: float = Field(5e-4, gt=0)
-    # The frozen layers' states are remembered, which pays only if their input repeats.
+    encoder_learning_rate: float = Field(5e-4, ge=0)
     word_dropout: Probability = 0.0
     window_variety: float = Field(1.0, ge=1, le=4)
+
+    @property
+    def inputs_repeat(self) -> bool:
+        """Whether it pays to remember the frozen layers' states."""
+        is_varied = self.word_dropout or self.window_variety > 1 or self.batch_documents > 1
+        return not (is_varied or self.unlabelled)
 
     @model_validator(mode="after")
     def _check_layers(self) -> Self:

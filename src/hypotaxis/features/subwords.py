@@ -12,6 +12,7 @@ from hypotaxis.features.words import Ints, Words
 # Beyond this a word is a URL or a blob, and the rest of it says nothing about discourse.
 _MAX_WORD_CHARACTERS = 40
 _MAX_WORD_SUBWORDS = 8
+_MAX_REMEMBERED_WORDS = 30_000
 _PLAIN_QUOTES = str.maketrans("’‘“”„«»", '\'\'"""""')
 
 
@@ -39,9 +40,12 @@ class SubwordEncoder:
         tokenizer.encode_special_tokens = True
         self.tokenizer = tokenizer
         self.special = special
+        self._known: dict[tuple[str, bool], list[int]] = {}
 
     def encode(self, words: Words) -> Subwords:
-        known: dict[tuple[str, bool], list[int]] = {}
+        if len(self._known) > _MAX_REMEMBERED_WORDS:
+            self._known = {}
+        known = self._known
         ids: list[int] = []
         firsts, ends = [], []
         keys = zip(words.forms, words.spaced.tolist(), strict=True)

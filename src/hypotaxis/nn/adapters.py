@@ -37,6 +37,16 @@ def add_adapters(encoder: Any, frozen_layers: int, last_layer: int, rank: int) -
     return layers
 
 
+@torch.no_grad()
+def merge_adapters(encoder: nn.Module) -> None:
+    """Add each learnt change to its layer, so that parsing pays nothing for it."""
+    for parent in list(encoder.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, LowRankLinear):
+                child.frozen.weight.addmm_(child.up.weight, child.down.weight)
+                setattr(parent, name, child.frozen)
+
+
 class LowerLayerCache:
     """Remembers what the frozen layers make of each input, so that training runs them only once."""
 

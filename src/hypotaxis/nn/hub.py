@@ -37,7 +37,7 @@ def load_encoder(name: str) -> tuple[Any, SubwordEncoder]:
     opening, separator = tokenizer.cls_token_id, tokenizer.sep_token_id
     if opening is None or separator is None:
         raise ModelError(f"{name} has no tokens that open and close a text. Use a BERT-like encoder.")
-    special = SpecialIds(opening, separator, tokenizer.unk_token_id or tokenizer.mask_token_id)
+    special = SpecialIds(opening, separator, tokenizer.mask_token_id or tokenizer.unk_token_id)
     return encoder.float(), SubwordEncoder(Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()), special)
 
 

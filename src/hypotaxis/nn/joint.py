@@ -22,11 +22,12 @@ class JointNetwork(nn.Module):
         senses: int,
         inserted: int,
         syntax_tags: int,
+        slots: int,
     ) -> None:
         super().__init__()
         self.reader = WindowReader(encoder, layers, width, dropout)
         self.units = UnitPooler(width)
-        self.context = UnitContext(width, dropout)
+        self.context = UnitContext(width, dropout, slots)
         self.splits = SplitScorer(width, dropout)
         self.labels = LabelScorer(width, max(labels, 1), dropout)
         self.links = LinkScorer(width, link_types, dropout)

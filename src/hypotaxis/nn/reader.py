@@ -29,10 +29,11 @@ class WindowReader(nn.Module):
         self.dropout = nn.Dropout(dropout / 2)
         self.tags = nn.Linear(width, BOUNDARY_TAGS + CONNECTIVE_TAGS)
 
-    def encode(self, ids: Tensor) -> Tensor:  # (windows, subwords) -> (windows * subwords, -1)
-        """The encoder alone may be on another device: the heads are too small to gain from one."""
-        hidden = self.encoder(input_ids=ids.to(self.encoder.device), output_hidden_states=True).hidden_states
-        return torch.cat([hidden[layer] for layer in self.layers], -1).flatten(0, 1).cpu()
+    def encode(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
+        """(windows, subwords) -> (windows * subwords, -1). `mask` is false on padding."""
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=ids.is_cuda):
+            output = self.encoder(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        return torch.cat([output.hidden_states[layer] for layer in self.layers], -1).flatten(0, 1).float()
 
     def tag(self, first_subwords: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor]:
         words = self.norm(self.project(self.dropout(first_subwords)) + self.shape(shapes[:, None]))
@@ -43,9 +44,7 @@ class WindowReader(nn.Module):
 
     def forward(self, ids: Tensor, firsts: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The words' states and tags, and the subwords' own embeddings, from which threads are found."""
-        return *self.tag(self.encode(ids[None])[firsts], shapes), self.encoder.get_input_embeddings()(
-            ids.to(self.encoder.device)
-        ).cpu()
+        return *self.tag(self.encode(ids[None])[firsts], shapes), self.encoder.get_input_embeddings()(ids)
 
 
 class Kinship(nn.Module):

@@ -2,9 +2,13 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import PackedSequence, pack_sequence
 
 from hypotaxis.features.units import BUCKETS, HEAD_FEATURES, SPLIT_FEATURES
 from hypotaxis.nn.blocks import FeatureEmbedding, masked_softmax, output_layer
+from hypotaxis.nn.jia2018 import CohesionMemory
+
+_MEMORY_STRENGTH = 15.0
 
 
 class UnitPooler(nn.Module):
@@ -18,7 +22,7 @@ class UnitPooler(nn.Module):
         self.norm = nn.LayerNorm(width)
 
     def forward(self, words: Tensor, ranges: Tensor, features: Tensor) -> tuple[Tensor]:
-        positions = torch.arange(words.shape[0])
+        positions = torch.arange(words.shape[0], device=words.device)
         mask = ((positions >= ranges[:, :1]) & (positions <= ranges[:, 1:])).float()
         pools = masked_softmax(self.attention(words).transpose(0, 1), mask[:, None]) @ words
         parts = torch.cat([words[ranges], pools], 1).flatten(1)
@@ -28,9 +32,10 @@ class UnitPooler(nn.Module):
 class UnitContext(nn.Module):
     """Reads all EDUs in order, and prepares the sums from which any span is scored at once."""
 
-    def __init__(self, width: int, dropout: float) -> None:
+    def __init__(self, width: int, dropout: float, slots: int) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(width, width // 2, 2, bidirectional=True, dropout=dropout)
+        self.memory = CohesionMemory(slots, width, _MEMORY_STRENGTH) if slots else nn.Identity()
+        self.lstm = nn.LSTM(2 * width if slots else width, width // 2, 2, bidirectional=True, dropout=dropout)
         self.dropout = nn.Dropout(dropout)
         self.norm = nn.LayerNorm(width)
         self.salience = nn.Linear(width, 1)
@@ -38,7 +43,18 @@ class UnitContext(nn.Module):
         self.edges = nn.Linear(width, 4 * width, bias=False)
 
     def forward(self, units: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        read = self.lstm(self.dropout(units)[:, None])[0][:, 0]
+        return self._summarise(units, self.lstm(self.dropout(self.memory(units))[:, None])[0][:, 0])
+
+    def read_many(self, units: Tensor, lengths: list[int]) -> tuple[Tensor, Tensor, Tensor]:
+        """For several documents whose EDUs stand end to end. None of them sees another."""
+        if len(lengths) == 1:
+            return self.forward(units)
+        places = pack_sequence(list(torch.split(torch.arange(len(units)), lengths)), enforce_sorted=False)
+        order = places.data.to(units.device)
+        packed = PackedSequence(self.dropout(self.memory(units))[order], places.batch_sizes)
+        return self._summarise(units, self.lstm(packed)[0].data[order.argsort()])
+
+    def _summarise(self, units: Tensor, read: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         states = self.dropout(self.norm(0.3 * units + 2 * read))
         weights = self.salience(states).sigmoid() + 0.02
         sums = torch.cat([states * weights, weights], 1).cumsum(0)
@@ -68,7 +84,9 @@ class SplitScorer(nn.Module):
 
     def forward(self, edges: Tensor, sums: Tensor, splits: Tensor, features: Tensor) -> tuple[Tensor]:
         left, right = half_means(sums, splits)
-        hidden = edges.reshape(-1, self.width)[edge_units(splits) * 4 + torch.arange(4)].sum(1)
+        hidden = edges.reshape(-1, self.width)[
+            edge_units(splits) * 4 + torch.arange(4, device=edges.device)
+        ].sum(1)
         hidden = hidden + self.means(torch.cat([left, right, left * right], 1))
         return (self.output(hidden + self.features(features))[:, 0],)
 
@@ -103,7 +121,7 @@ class LabelScorer(nn.Module):
 
 
 class HeadFinder(nn.Module):
-    """Scores every EDU as the head of every other. It only shapes the states during training."""
+    """Scores every EDU as the head of every other in its document. It serves training alone."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -111,8 +129,9 @@ class HeadFinder(nn.Module):
         self.head = nn.Linear(width, width // 2)
         self.distance = nn.Linear(width, 2 * BUCKETS + 1)
 
-    def forward(self, states: Tensor) -> Tensor:
-        positions = torch.arange(len(states))
+    def forward(self, states: Tensor, documents: Tensor) -> Tensor:
+        positions = torch.arange(len(states), device=states.device)
         gaps = (positions[None] - positions[:, None]).clamp(-BUCKETS, BUCKETS) + BUCKETS
         scores: Tensor = self.dependent(states) @ self.head(states).T / states.shape[1] ** 0.5
-        return scores + torch.gather(self.distance(states), 1, gaps)
+        scores = scores + torch.gather(self.distance(states), 1, gaps)
+        return scores.masked_fill(documents[None] != documents[:, None], -1e4)

@@ -1,8 +1,9 @@
 """The joint model over a large encoder that is not in its folder: only heads and adapters are."""
 
 from hypotaxis.errors import ModelError
-from hypotaxis.nn.adapters import add_adapters
-from hypotaxis.nn.bridge import TorchScorer, tensors
+from hypotaxis.features.subwords import SubwordEncoder
+from hypotaxis.nn.adapters import add_adapters, merge_adapters
+from hypotaxis.nn.bridge import SideBySideScorer, tensors
 from hypotaxis.nn.hub import load_encoder
 from hypotaxis.nn.joint import JointNetwork
 from hypotaxis.runtime.folder import ModelFolder
@@ -18,6 +19,11 @@ class AdaptedSettings(JointSettings):
 
 
 def load(folder: ModelFolder, threads: int) -> JointSystem:
+    network, subwords = load_network(folder)
+    return JointSystem(folder.settings(AdaptedSettings), subwords, SideBySideScorer(network, threads))
+
+
+def load_network(folder: ModelFolder) -> tuple[JointNetwork, SubwordEncoder]:
     settings = folder.settings(AdaptedSettings)
     encoder, subwords = load_encoder(settings.encoder)
     add_adapters(encoder, settings.frozen_layers, max(settings.layers), settings.adapter_rank)
@@ -30,4 +36,5 @@ def load(folder: ModelFolder, threads: int) -> JointSystem:
         raise ModelError(
             f"{folder.path}: {settings.encoder} is not the encoder that it was trained on. Restore that one."
         )
-    return JointSystem(settings, subwords, TorchScorer(network))
+    merge_adapters(encoder)
+    return network, subwords

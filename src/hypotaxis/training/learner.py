@@ -1,9 +1,9 @@
 """What the training loop asks of a system, and the part that all torch learners share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -14,12 +14,21 @@ from hypotaxis.document import Document
 from hypotaxis.runtime.scorer import Array
 
 
+class Batches(Protocol):
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Any]: ...
+
+
 class Learner(ABC):
     notes: Sequence[str] = ()
     """Facts about the training data that belong in the log."""
 
+    def start_epoch(self, epoch: int, scratch: Path) -> None:  # noqa: B027
+        """`scratch` is a folder that lasts until the run is finished."""
+
     @abstractmethod
-    def batches(self, random: np.random.Generator) -> Sequence[Any]:
+    def batches(self, random: np.random.Generator) -> Batches:
         """One epoch's batches, in a new order."""
 
     @abstractmethod

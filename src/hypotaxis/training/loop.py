@@ -55,9 +55,10 @@ def fit(
     if epoch:
         learner.restore(load_file(checkpoint(epoch)))
         log(f"resuming after epoch {epoch}")
-    while epoch < recipe.epochs and epoch - history.best_epoch < recipe.patience:
+    while epoch < recipe.all_epochs and epoch - history.best_epoch < recipe.patience:
         epoch += 1
         start = time.perf_counter()
+        learner.start_epoch(epoch, checkpoints)
         loss = _run_epoch(learner, recipe, epoch)
         with replacing(checkpoint(epoch)) as scratch:
             save_file(learner.state(), scratch)
@@ -78,9 +79,9 @@ def _run_epoch(learner: Learner, recipe: Recipe, epoch: int) -> float:
     torch.manual_seed(int(random.integers(2**31)))
     batches = learner.batches(random)
     total = 0.0
-    with progress_bar(f"epoch {epoch} of {recipe.epochs}") as report:
+    with progress_bar(f"epoch {epoch} of {recipe.all_epochs}") as report:
         for step, batch in enumerate(batches):
-            done = (epoch - 1 + (step + 0.5) / len(batches)) / recipe.epochs
+            done = (epoch - 1 + (step + 0.5) / len(batches)) / recipe.all_epochs
             total += learner.update(batch, done, random)
             report(step + 1, len(batches))
     return total / len(batches)

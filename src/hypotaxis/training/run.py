@@ -77,7 +77,8 @@ def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores
 
 
 def _digest(recipe: Recipe, documents: list[Document]) -> str:
-    digest = hashlib.sha256(recipe.model_dump_json().encode())
+    """A run may resume on another device."""
+    digest = hashlib.sha256(recipe.model_dump_json(exclude={"device"}).encode())
     for document in documents:
         digest.update(ascii((document.text, document.edus, document.relations)).encode())
     return digest.hexdigest()

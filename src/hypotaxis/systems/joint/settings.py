@@ -19,6 +19,7 @@ class JointSettings(BaseModel):
     margin: int
     layers: list[int]
     width: int
+    slots: int = 0
     labels: list[tuple[Direction, str]]
     """Empty for a model that was trained on EDUs without trees."""
     senses: list[str] = []
@@ -38,6 +39,6 @@ class JointSettings(BaseModel):
             "senses": self.senses,
             "inserted": self.inserted,
         }
-        return {"layers": self.layers, "width": self.width} | {
+        return {"layers": self.layers, "width": self.width, "slots": self.slots} | {
             name: len(items) for name, items in counts.items()
         }

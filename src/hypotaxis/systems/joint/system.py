@@ -38,17 +38,23 @@ class JointSystem:
     needs = None
 
     def parse(self, document: Document, request: Request) -> Document:
-        wants_tree = request.only in (None, "tree") and bool(self.settings.labels)
-        wants_relations = request.only in (None, "relations") and bool(self.settings.senses)
         if not document.text.strip() or (request.keep == "edus" and not document.edus):
             return replace(
                 self._bare(document),
                 paragraphs=(),
                 sentences=(),
                 edus=(),
-                relations=() if wants_relations else None,
+                relations=() if self._wants_relations(request) else None,
             )
-        text = self.segment(document, request)
+        return self.complete(self.segment(document, request), document, request)
+
+    def _wants_relations(self, request: Request) -> bool:
+        return request.only in (None, "relations") and bool(self.settings.senses)
+
+    def complete(self, text: Segmented, document: Document, request: Request) -> Document:
+        """The layers above the EDUs."""
+        wants_tree = request.only in (None, "tree") and bool(self.settings.labels)
+        wants_relations = self._wants_relations(request)
         result = text.document
         if request.units == "sentences":
             result = replace(result, edus=tuple(Edu(*span) for span in result.sentences or ()))

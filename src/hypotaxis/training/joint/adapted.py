@@ -23,6 +23,8 @@ class AdaptedLearner(JointLearner):
     def choose_trained_weights(self, encoder: Any) -> None:
         recipe = self.recipe
         layers = add_adapters(encoder, recipe.frozen_layers, max(recipe.layers), recipe.adapter_rank)
+        if not (recipe.frozen_layers and recipe.inputs_repeat):
+            return
         LowerLayerCache(encoder, layers[: recipe.frozen_layers])
         # Dropout below the adapters would be remembered along with the states.
         upper = set(layers[recipe.frozen_layers :].modules())

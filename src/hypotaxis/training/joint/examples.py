@@ -61,7 +61,7 @@ class TreeTargets:
     splits: Ints
     heads: Ints
     labels: Ints
-    continues: Floats
+    continues: Ints
     parents: Ints
     """Each EDU's head; a root is its own."""
 
@@ -119,7 +119,7 @@ def _tree_targets(edus: Sequence[Edu], settings: JointSettings) -> TreeTargets:
         np.array([(split.first, split.middle, split.last) for split in splits]),
         np.array([split.heads for split in splits]),
         np.array([settings.labels.index(split.label) for split in splits]),
-        np.array([split.continues for split in splits], np.float32),
+        np.array([split.continues for split in splits], np.int64),
         np.array([index if edu.head is None else edu.head for index, edu in enumerate(edus)]),
     )
 

@@ -1,6 +1,5 @@
-"""Fine-tunes an encoder and all the heads together, one document a step."""
+"""Fine-tunes an encoder and all the heads together, from a treebank and perhaps from teachers."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from statistics import mode
 from typing import Any
@@ -13,25 +12,25 @@ from hypotaxis.config.recipe import JointRecipe
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
 from hypotaxis.evaluation import evaluate
-from hypotaxis.nn.bridge import TorchScorer
+from hypotaxis.nn.bridge import TorchScorer, tensors
 from hypotaxis.nn.hub import load_encoder
 from hypotaxis.nn.joint import JointNetwork
 from hypotaxis.systems.base import Request
 from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
-from hypotaxis.training.joint.examples import (
-    Example,
-    gold_splits,
-    make_example,
-    syntax_names,
-)
+from hypotaxis.training.joint.batches import Batch, BatchMaker, draws
+from hypotaxis.training.joint.examples import gold_splits, make_example, syntax_names
 from hypotaxis.training.joint.export import export_model
-from hypotaxis.training.joint.losses import JointLoss
+from hypotaxis.training.joint.forward import head_scores, word_states
+from hypotaxis.training.joint.losses import gold_loss, taught_loss
 from hypotaxis.training.joint.pretrained import Pretrained, load_trained
 from hypotaxis.training.joint.sense_counts import sense_settings
-from hypotaxis.training.learner import TorchLearner
+from hypotaxis.training.joint.teachers import Teachers
+from hypotaxis.training.learner import Batches, TorchLearner
+from hypotaxis.training.workers import Prepared
 
 _WARM_UP = 0.05
+_MAX_WORKERS = 8
 
 
 class JointLearner(TorchLearner):
@@ -48,7 +47,9 @@ class JointLearner(TorchLearner):
             else Pretrained(*load_encoder(recipe.encoder))
         )
         if pretrained.settings:
-            recipe = recipe.model_copy(update=pretrained.settings.model_dump(include={"layers", "width"}))
+            recipe = recipe.model_copy(
+                update=pretrained.settings.model_dump(include={"layers", "width", "slots"})
+            )
         _check_encoder_fits(pretrained.encoder.config, recipe)
         self.recipe, self.subwords = recipe, pretrained.subwords
         trees = [gold_splits(document.edus or ()) for document in train if document.has_tree]
@@ -57,8 +58,12 @@ class JointLearner(TorchLearner):
             special=self.subwords.special,
             labels=sorted({split.label for splits in trees for split in splits}),
             **sense_settings(train if recipe.relations else []),
-            **recipe.model_dump(include={"language", "window", "margin", "layers", "width"}),
+            **recipe.model_dump(include={"language", "window", "margin", "layers", "width", "slots"}),
         )
+        self.teachers = Teachers(recipe) if recipe.unlabelled else None
+        if self.teachers:
+            self.settings = self.teachers.shared_settings(self.settings)
+            self.notes = [f"{self.teachers.words:,} words for the teachers to label, variants included"]
         names = {name for d in train for entry in d.syntax or () for name in syntax_names(*entry)}
         syntax_tags = {name: index for index, name in enumerate(sorted(names))}
         self.examples = [make_example(document, self.settings, syntax_tags) for document in train]
@@ -68,23 +73,47 @@ class JointLearner(TorchLearner):
         )
         pretrained.initialise(self.network, self.settings)
         self.choose_trained_weights(pretrained.encoder)
+        if self.teachers and not recipe.start_from:
+            self.teachers.initialise(self.network)
         try:
-            pretrained.encoder.to(recipe.device)
+            self.network.to(recipe.device)
         except (AssertionError, RuntimeError):
             raise UsageError(f"torch has no device {recipe.device!r} here. Set device=cpu.") from None
         self.optimizer = _optimizer(self.network, recipe)
-        self._loss = JointLoss(self.network, self.subwords, recipe, self.settings.senses)
+        classes = [sense.partition(".")[0] for sense in self.settings.senses]
+        self._same_class = torch.tensor([[float(a == b) for a in classes] for b in classes]).to(recipe.device)
+        self._workers = 0 if recipe.device == "cpu" else min(torch.get_num_threads(), _MAX_WORKERS)
+        self._is_taught = False
 
     def choose_trained_weights(self, encoder: Any) -> None:
         encoder.requires_grad_(self.recipe.encoder_learning_rate > 0)
         # Words that training never sees keep their place among those that it does.
         encoder.get_input_embeddings().requires_grad_(False)
 
-    def batches(self, random: np.random.Generator) -> Sequence[Example]:
-        return [self.examples[index] for index in random.permutation(len(self.examples))]
+    def start_epoch(self, epoch: int, scratch: Path) -> None:
+        self._is_taught = epoch <= self.recipe.unlabelled_epochs
+        if self.teachers and self._is_taught:
+            self.teachers.label(scratch, self._workers)
 
-    def loss(self, batch: Example, random: np.random.Generator) -> Tensor:
-        return self._loss(batch, random)
+    def batches(self, random: np.random.Generator) -> Batches:
+        """The treebank is in every epoch, and alone in the last ones."""
+        labelled = self.teachers.examples if self.teachers and self._is_taught else []
+        size = self.recipe.unlabelled_batch if labelled else self.recipe.batch_documents
+        chosen = draws(len(self.examples), size, random, are_gold=True)
+        chosen += draws(len(labelled), size, random, are_gold=False) if labelled else []
+        maker = BatchMaker(self.subwords, self.recipe, self.examples, labelled)
+        return Prepared(maker, [chosen[index] for index in random.permutation(len(chosen))], self._workers)
+
+    def loss(self, batch: Batch, random: np.random.Generator) -> Tensor:
+        inputs = tensors(batch.arrays, self.recipe.device)
+        teachers = self.teachers if batch.model_labelled else None
+        answers = teachers.answers(batch.model_labelled, inputs, batch.lengths) if teachers else None
+        states = word_states(self.network, inputs)
+        scores = head_scores(self.network, states, inputs, batch.lengths)
+        if answers is None:
+            return gold_loss(scores, self.network.syntax(states), inputs, self._same_class)
+        gap = (states - answers[0]).square().mean()
+        return taught_loss(scores, answers[1], inputs) + self.recipe.state_weight * gap
 
     def schedule(self, done: float) -> float:
         return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
