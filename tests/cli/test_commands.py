@@ -80,6 +80,18 @@ def test_wrong_usage(arguments, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_files_of_one_name_in_subfolders_get_their_paths_as_ids(tmp_path):
+    for name in ("index.md", "guide/index.md", "guide/setup.md"):
+        (tmp_path / "in" / name).parent.mkdir(exist_ok=True)
+        (tmp_path / "in" / name).write_text(name)
+    assert run("convert", tmp_path / "in", "--to", "json", "-o", tmp_path / "out").returncode == 0
+    assert [document.id for document in hypotaxis.read_all(tmp_path / "out")] == [
+        "guide/index",
+        "index",
+        "setup",
+    ]
+
+
 def test_ids_stay_inside_the_folder_and_inputs_are_never_overwritten(tmp_path):
     source = tmp_path / "in.jsonl"
     source.write_text(

@@ -20,13 +20,15 @@ def test_a_private_ray_reads_parquet_and_files_and_reports_bad_records(parser, t
     rows = [{"id": "a", "text": ORCHARD, "meta": {"year": 2020}}, {"id": "b", "text": None, "meta": None}]
     parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "in" / "rows.parquet")
     (tmp_path / "in" / "note.txt").write_text("It rained.")
+    (tmp_path / "in" / "old").mkdir()
+    (tmp_path / "in" / "old" / "note.txt").write_text("It snowed.")
     command = ["batch", tmp_path / "in", "-o", tmp_path / "out", "--to", "parquet"]
     result = run(*command)
     assert (result.returncode, result.stdout) == (1, ""), result.stderr
     done = {
         row["id"]: json.loads(row["document"]) for row in parquet.read_table(tmp_path / "out").to_pylist()
     }
-    assert sorted(done) == ["a", "note"]
+    assert sorted(done) == ["a", "note", "old/note"]
     assert done["a"] == hypotaxis.to_dict(parser.parse(hypotaxis.Document(ORCHARD, "a", meta={"year": 2020})))
     assert "row 2" in json.loads((tmp_path / "out" / "_errors.jsonl").read_text())["error"]
     other = run(*command, "--only", "edus")

@@ -1,6 +1,7 @@
 """From paths to documents. One that fails to load does not stop the others."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -39,10 +40,19 @@ def read_documents(
         if standoff_format := (chosen.is_folder and chosen.name) if chosen else standoff.detect(path):
             yield from load_each(standoff.loaders(path, standoff_format, encoding), on_error)
             continue
-        for file in (
-            readable_files(path, chosen, annotated_only) if str(path) != STDIN and path.is_dir() else [path]
-        ):
-            yield from load_each(_file_loaders(file, chosen, encoding), on_error)
+        is_folder = str(path) != STDIN and path.is_dir()
+        files = readable_files(path, chosen, annotated_only) if is_folder else [path]
+        for file, name in default_ids(files, path).items():
+            yield from load_each(file_loaders(file, name, chosen, encoding), on_error)
+
+
+def default_ids(files: list[Path], folder: Path) -> dict[Path, str]:
+    """Each file's name without its extension; its path, if another subfolder has that name too."""
+    places = Counter(stem for stem, _ in {(file.stem, file.parent) for file in files})
+    return {
+        file: file.relative_to(folder).with_suffix("").as_posix() if places[file.stem] > 1 else file.stem
+        for file in files
+    }
 
 
 def load_each(loaders: Iterator[Loader], on_error: OnError) -> Iterator[Document]:
@@ -76,9 +86,9 @@ def readable_files(folder: Path, chosen: Format | None, annotated_only: bool = F
     return list(formats)
 
 
-def _file_loaders(path: Path, chosen: Format | None, encoding: str | None) -> Iterator[Loader]:
+def file_loaders(path: Path, name: str, chosen: Format | None, encoding: str | None) -> Iterator[Loader]:
     is_stdin = str(path) == STDIN
-    label, name = ("standard input", "stdin") if is_stdin else (str(path), path.stem)
+    label, name = ("standard input", "stdin") if is_stdin else (str(path), name)
     found = chosen or format_of(path) or FORMATS["text"]
     with naming(label), open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as file:
         read = found.read

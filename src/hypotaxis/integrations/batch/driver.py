@@ -8,6 +8,7 @@ from pathlib import Path
 from hypotaxis.errors import HypotaxisError, UsageError
 from hypotaxis.files import read_text, replacing, visible_files, write_text
 from hypotaxis.formats.json_text import dump_json, load_json
+from hypotaxis.formats.sources import default_ids
 from hypotaxis.integrations.batch import shards
 from hypotaxis.integrations.batch.cluster import connected
 from hypotaxis.integrations.batch.worker import BatchOptions, Worker, part_path
@@ -34,7 +35,7 @@ def run_batch(
     _claim(folder, _description(source, files, options))
     waiting = [
         {"shard": index, "pieces": dump_json([astuple(piece) for piece in pieces])}
-        for index, pieces in enumerate(shards.plan(files, options.encoding))
+        for index, pieces in enumerate(shards.plan(default_ids(files, source), options.encoding))
         if not part_path(folder, index, options).exists()
     ]
     if waiting:
