@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, replace
 from itertools import count, islice
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,8 +13,9 @@ import hypotaxis
 from hypotaxis import HypotaxisWarning, InputError, ModelError, Relation
 from hypotaxis.features.words import find_words
 from hypotaxis.runtime.folder import open_model
-from hypotaxis.systems.joint import loading
-from tests.support import CASES, ORCHARD, assert_sound, story
+from hypotaxis.systems.base import Request
+from hypotaxis.systems.joint import loading, reading, tree
+from tests.support import CASES, ORCHARD, arcs, assert_sound, story
 
 UNDECODABLE = {"latin1.txt": "latin-1", "utf16.txt": "utf-16"}
 
@@ -59,6 +61,20 @@ def test_long_texts(parser, text):
     document = parser.parse(text)
     assert_sound(document, text)
     assert max(len(edu.text.split()) for edu in document.edus) <= 80
+
+
+def test_a_long_texts_stretches_and_excerpts_give_what_the_whole_would(parser, monkeypatch):
+    text = "\n\n".join([ORCHARD, *(story(seed).text for seed in range(70))])
+    system = loading.load(open_model("default"), 1)
+    segmented, whole = system.segment(hypotaxis.Document(text), Request()), parser.parse(text)
+    monkeypatch.setattr(tree, "_SPLITS_A_CALL", 50)
+    assert arcs(parser.parse(text)) == arcs(whole)
+    at_once = reading.read_units(segmented.units, segmented.read, system.scorer)
+    monkeypatch.setattr(reading, "_EDUS_IN_ORDER", 300)
+    assert len(segmented.units) > 300
+    stitched = reading.read_units(segmented.units, segmented.read, system.scorer)
+    assert stitched.edges == pytest.approx(at_once.edges, abs=0.1)
+    assert np.diff(stitched.sums, axis=0) == pytest.approx(np.diff(at_once.sums, axis=0), abs=0.1)
 
 
 def test_the_readmes_sentence():

@@ -61,6 +61,8 @@ def tiny_settings(workshop):
             "epochs": 15,
             "patience": 15,
             "window": 48,
+            "margin": 16,
+            "bfloat16": "false",
             "width": 24,
             "hash_bits": 14,
             "learning_rate": 0.01,

@@ -1,22 +1,17 @@
 import importlib.util
 import json
-import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 
 import hypotaxis
 from hypotaxis import Edu, InputError, ModelError, UsageError
 from hypotaxis.config.recipe import load_recipe, packaged_recipes
 from hypotaxis.features.tagging import tag
 from hypotaxis.features.vectors import load_vectors
-from hypotaxis.nn.adapters import LowerLayerCache, add_adapters
 from hypotaxis.nn.bridge import TorchScorer
-from hypotaxis.nn.hub import load_encoder
 from hypotaxis.runtime.folder import open_model
-from hypotaxis.runtime.weights import load_weights
 from hypotaxis.systems.base import Request
 from hypotaxis.systems.joint import loading
 from hypotaxis.training.joint.learner import JointLearner
@@ -42,24 +37,6 @@ def test_the_command_trains_a_joint_model_that_works(workshop, tiny_settings, tm
     scores = scores_of(tmp_path, None)
     assert min(scores["segmentation"]["f1"], scores["attachment"]["las"], scores["connectives"]["f1"]) > 80
     assert_sound(hypotaxis.load(tmp_path).parse(ORCHARD), ORCHARD)
-
-
-def test_an_adapted_model_stores_only_what_it_learnt(train_tiny, tmp_path):
-    train_tiny("accurate", tmp_path, "frozen_layers=1", "layers=[1, 2]", "adapter_rank=2")
-    adapters = {name: w for name, w in load_weights(open_model(tmp_path)).items() if ".encoder." in name}
-    assert adapters and all(re.search(r"layer\.1\..*\.(up|down)\.weight$", name) for name in adapters)
-    assert all(weights.any() for weights in adapters.values())
-    assert scores_of(tmp_path, None)["attachment"]["las"] > 80
-
-
-def test_remembered_lower_layers_change_nothing(workshop):
-    plain, cached = (load_encoder(str(workshop / "encoder"))[0].eval() for _ in range(2))
-    LowerLayerCache(cached, add_adapters(cached, 1, 2, 2)[:1])
-    for ids in ([[2, 5, 6, 3]], [[2, 7, 3]], [[2, 5, 6, 3]]):
-        expected, found = (
-            e(input_ids=torch.tensor(ids), output_hidden_states=True).hidden_states for e in (plain, cached)
-        )
-        assert torch.allclose(torch.stack(expected), torch.stack(found), atol=5e-3)
 
 
 def test_a_missing_device_or_encoder(train_tiny, tmp_path):

@@ -82,7 +82,7 @@ class Parser:
         )
 
     def _supplied(self, document: Document, request: Request) -> Document:
-        """The papers' systems need EDUs or arguments. If they are not given, the bundled model finds them."""
+        """The papers' systems need EDUs or arguments. If they are not given, `default` finds them."""
         needs = self._system.needs
         if needs in (None, request.keep):
             return document
@@ -127,5 +127,5 @@ def default_parser() -> Parser:
 def parse(
     text: str | Document, *, keep: Keep | None = None, units: Leaves = "edus", only: Only | None = None
 ) -> Document:
-    """Parse with the bundled model, which is loaded on the first call."""
+    """Parse with the default model, which is loaded on the first call."""
     return default_parser().parse(text, keep=keep, units=units, only=only)

@@ -6,7 +6,7 @@ from typer import Option
 def labels(
     scheme: Annotated[
         Literal["gum", "pdtb", "rstdt", "scidtb"] | None,
-        Option(help="One label set. By default, those of the bundled model."),
+        Option(help="One label set. By default, those of the bundled models."),
     ] = None,
 ) -> None:
     """Explain each label in a line, with an example."""

@@ -63,6 +63,7 @@ class JointRecipe(Recipe):
     unlabelled_epochs: PositiveInt = 20
     unlabelled_batch: PositiveInt = 8
     state_weight: float = Field(1.0, ge=0)
+    bfloat16: bool = False
     device: str = "cpu"
 
     @property

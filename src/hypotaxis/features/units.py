@@ -66,7 +66,8 @@ class Units:
         """For rows of (first, last of the left half, last)."""
         first, middle, last = splits.T
         columns = [self.boundaries[first], self.boundaries[middle + 1], self.boundaries[last + 1]]
-        for position in (np.arange(len(self)), self.sentence, self.block):
+        columns += [bucket(middle - first), bucket(last - middle - 1)]
+        for position in (self.sentence, self.block):
             columns.append(bucket(position[middle] - position[first]))
             columns.append(bucket(position[last] - position[middle + 1]))
         columns.append((first == 0) * 2 + (last == len(self) - 1))

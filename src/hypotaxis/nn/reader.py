@@ -20,6 +20,7 @@ class WindowReader(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.layers = layers
+        self.in_bfloat16 = False
         self.project = nn.Linear(encoder.config.hidden_size * len(layers), width)
         self.shape = FeatureEmbedding(1, SHAPES, width)
         self.norm = nn.LayerNorm(width)
@@ -31,7 +32,7 @@ class WindowReader(nn.Module):
 
     def encode(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
         """(windows, subwords) -> (windows * subwords, -1). `mask` is false on padding."""
-        with torch.autocast(ids.device.type, torch.bfloat16, enabled=ids.is_cuda):
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=self.in_bfloat16):
             output = self.encoder(input_ids=ids, attention_mask=mask, output_hidden_states=True)
         return torch.cat([output.hidden_states[layer] for layer in self.layers], -1).flatten(0, 1).float()
 

@@ -14,7 +14,10 @@ _FIGURES = {
     "gold_edus": ("parseval.full", "attachment.uas", "attachment.las"),
     "gold_arguments": ("explicit.accuracy", "implicit.accuracy", "implicit.macro_f1"),
 }
-_ENCODER_LICENCES = {"sentence-transformers/all-MiniLM-L6-v2": "Apache 2.0"}
+_ENCODER_LICENCES = {
+    "sentence-transformers/all-MiniLM-L6-v2": "Apache 2.0",
+    "FacebookAI/roberta-large": "MIT",
+}
 
 
 def headline_figures(scores: Scores) -> list[tuple[str, str, float]]:
@@ -43,6 +46,7 @@ def model_card(recipe: Recipe, corpus: Corpus, scores: Scores) -> str:
             + (f", in these genres: {', '.join(genres)}." if genres else "."),
             f"- {corpus.credit}",
             f"- {_starting_point(recipe)}",
+            *_teaching(recipe),
             "",
             "## Dev scores",
             "",
@@ -60,6 +64,16 @@ def model_card(recipe: Recipe, corpus: Corpus, scores: Scores) -> str:
             "",
         ]
     )
+
+
+def _teaching(recipe: Recipe) -> list[str]:
+    if not (isinstance(recipe, JointRecipe) and recipe.unlabelled):
+        return []
+    names = ", ".join(f"`{name}`" for name in recipe.teachers)
+    return [
+        f"- It also learnt from the text in `{recipe.unlabelled}`, model-labelled by {names}. "
+        "The licences of that text and of each teacher apply too."
+    ]
 
 
 def _starting_point(recipe: Recipe) -> str:

@@ -25,4 +25,7 @@ class Prepared(Generic[Item, Result]):
         if not self.workers:
             return map(self.function, self.items)
         loader: Any = DataLoader
-        return iter(loader(self.items, batch_size=None, collate_fn=self.function, num_workers=self.workers))
+        results: Iterator[Result] = iter(
+            loader(self.items, batch_size=None, collate_fn=self.function, num_workers=self.workers)
+        )
+        return results

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hypotaxis.decoding.segments import softmax
 from hypotaxis.features.subwords import SubwordEncoder, Subwords, cover
@@ -14,15 +15,20 @@ from hypotaxis.runtime.scorer import Array, Scorer
 from hypotaxis.systems.joint.settings import JointSettings
 
 _EDUS_A_CALL = 96
+_EDUS_IN_ORDER, _EDU_MARGIN = 2048, 96
 
 
 @dataclass(frozen=True)
 class WordStates:
-    states: Floats
+    states: NDArray[np.float16]
+    """They are most of a long text's memory, so they are kept at half precision."""
     boundaries: Floats
     connectives: Floats
     subwords: Subwords
     embeddings: dict[int, Floats]
+
+    def of(self, words: Ints | slice) -> Floats:
+        return self.states[words].astype(np.float32)
 
     def lexical_vectors(self, words: Ints) -> Floats:
         """Unit vectors for what some words mean out of context, centred on their mean."""
@@ -59,7 +65,7 @@ def read_words(
         }
         for window, (start, end, _, _) in zip(windows, edges, strict=True)
     )
-    states = np.empty((len(words), settings.width), np.float32)
+    states = np.empty((len(words), settings.width), np.float16)
     tags = np.empty((len(words), 6), np.float32)
     embeddings: dict[int, Floats] = {}
     for window, (start, _, low, high), outputs in zip(
@@ -75,6 +81,24 @@ def read_words(
 def read_units(units: Units, words: WordStates, scorer: Scorer) -> UnitStates:
     starts = range(0, len(units), _EDUS_A_CALL)
     blocks = (units.pooling_inputs(start, min(start + _EDUS_A_CALL, len(units))) for start in starts)
-    calls: Iterator[dict[str, Array]] = ({"words": words.states[used], **inputs} for used, inputs in blocks)
+    calls: Iterator[dict[str, Array]] = ({"words": words.of(used), **inputs} for used, inputs in blocks)
     pooled = np.concatenate([outputs[0] for outputs in scorer.run_each("units", calls)])
-    return UnitStates(*scorer.run("context", units=pooled))
+    return _read_in_order(pooled, scorer)
+
+
+def _read_in_order(pooled: Floats, scorer: Scorer) -> UnitStates:
+    """A long text goes through the LSTM in stretches, which overlap by more than it remembers."""
+    count, width = pooled.shape
+    read = UnitStates(
+        np.empty_like(pooled),
+        np.empty((count, 4 * width), np.float32),
+        np.zeros((count + 1, width + 1), np.float32),
+    )
+    windows = cover(count, _EDUS_IN_ORDER, _EDU_MARGIN)
+    outputs = scorer.run_each("context", ({"units": pooled[w.start : w.end]} for w in windows))
+    for window, (states, edges, sums) in zip(windows, outputs, strict=True):
+        start, end = window.keep_start, window.keep_end
+        low, high = start - window.start, end - window.start
+        read.states[start:end], read.edges[start:end] = states[low:high], edges[low:high]
+        read.sums[start + 1 : end + 1] = sums[low + 1 : high + 1] - sums[low] + read.sums[start]
+    return read

@@ -52,7 +52,7 @@ class RelationFinder:
         types, edges = self.scorer.run(
             "links",
             states=self.context[low:high],
-            cues=self.read.states[cues] * (cues >= 0)[:, None],
+            cues=self.read.of(cues) * (cues >= 0)[:, None],
             candidates=inputs["candidates"] - low,
             features=inputs["features"],
         )
@@ -93,7 +93,7 @@ class RelationFinder:
         starts = range(0, len(relations), _RELATIONS_A_CALL)
         blocks = (sense_inputs(relations[i : i + _RELATIONS_A_CALL], self.words, self.units) for i in starts)
         calls: Iterator[dict[str, Array]] = (
-            {"words": self.read.states[used], "contexts": self.context[self.units.of_words(used)], **inputs}
+            {"words": self.read.of(used), "contexts": self.context[self.units.of_words(used)], **inputs}
             for used, inputs in blocks
         )
         rows = (

@@ -12,32 +12,55 @@ from hypotaxis.document import Edu, Span
 from hypotaxis.document.schemes import coarse_class
 from hypotaxis.features.units import Units
 from hypotaxis.features.words import Floats, Ints
-from hypotaxis.runtime.scorer import Scorer
+from hypotaxis.runtime.scorer import Array, Scorer
 from hypotaxis.systems.joint.reading import UnitStates
 from hypotaxis.systems.joint.settings import JointSettings
 
-_SPLITS_A_CALL = 4096
+_SPLITS_A_CALL = 1024
 
 
 def predict_arcs(
     units: Units, read: UnitStates, scorer: Scorer, settings: JointSettings, *, sentences_whole: bool
 ) -> Arcs:
     def score_splits(splits: Ints) -> Floats:
-        blocks = (splits[i : i + _SPLITS_A_CALL] for i in range(0, len(splits), _SPLITS_A_CALL))
-        shared = {"edges": read.edges, "sums": read.sums}
-        outputs = (scorer.run("splits", **shared, splits=b, features=units.split_features(b)) for b in blocks)
-        return np.concatenate([output[0] for output in outputs])
+        calls = (
+            _excerpt(read.sums, {"edges": read.edges}, {"splits": splits[block]})
+            | {"features": units.split_features(splits[block])}
+            for block in _blocks(len(splits))
+        )
+        return np.concatenate([scorer.run("splits", **inputs)[0] for inputs in calls])
 
     def score_labels(splits: Ints, heads: Ints) -> tuple[Floats, Floats]:
         features = np.hstack([units.split_features(splits), units.head_features(splits, heads)])
-        by_halves, by_heads = scorer.run(
-            "labels", states=read.states, sums=read.sums, splits=splits, heads=heads, features=features
+        calls = (
+            _excerpt(read.sums, {"states": read.states}, {"splits": splits[block], "heads": heads[block]})
+            | {"features": features[block]}
+            for block in _blocks(len(splits))
         )
+        outputs = (scorer.run("labels", **inputs) for inputs in calls)
+        by_halves, by_heads = map(np.concatenate, zip(*outputs, strict=True))
         return softmax((by_halves[:, :-1] + by_heads) / 2), 1 / (1 + np.exp(-by_halves[:, -1]))
 
     levels = split_top_down(units.boundaries[:-1], score_splits, sentences_whole=sentences_whole)
     classes = [(direction, coarse_class(label, settings.scheme)) for direction, label in settings.labels]
     return label_bottom_up(len(units), levels, classes, score_labels)
+
+
+def _blocks(count: int) -> list[slice]:
+    return [slice(start, start + _SPLITS_A_CALL) for start in range(0, count, _SPLITS_A_CALL)]
+
+
+def _excerpt(sums: Floats, tables: dict[str, Floats], indices: dict[str, Ints]) -> dict[str, Array]:
+    """Of a long text, the rows that a call reads. The runtime would copy whole tables each time."""
+    if len(sums) <= _SPLITS_A_CALL:
+        return {"sums": sums, **tables, **indices}
+    # A scorer also reads the row after an index, which so stays next to it.
+    rows = np.unique(np.hstack([*indices.values(), indices["splits"] + 1]))
+    return {
+        "sums": sums[rows],
+        **{name: table.take(rows, 0, mode="clip") for name, table in tables.items()},
+        **{name: np.searchsorted(rows, own) for name, own in indices.items()},
+    }
 
 
 def between_sentences(arcs: Arcs, units: Units) -> Arcs:

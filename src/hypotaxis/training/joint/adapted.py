@@ -33,6 +33,7 @@ class AdaptedLearner(JointLearner):
                 module.p = 0
 
     def export(self, folder: Path, dev: list[Document]) -> AdaptedSettings:
+        self.network.reader.in_bfloat16 = False
         trained = {name: p for name, p in self.trained().items() if not name.startswith(_ONLY_FOR_TRAINING)}
         save_weights(
             folder, {name: p.detach().cpu().numpy().astype(np.float16) for name, p in trained.items()}

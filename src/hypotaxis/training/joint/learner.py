@@ -71,6 +71,7 @@ class JointLearner(TorchLearner):
         self.network = JointNetwork(
             pretrained.encoder, dropout=recipe.dropout, syntax_tags=len(syntax_tags), **sizes
         )
+        self.network.reader.in_bfloat16 = recipe.bfloat16
         pretrained.initialise(self.network, self.settings)
         self.choose_trained_weights(pretrained.encoder)
         if self.teachers and not recipe.start_from:
@@ -134,6 +135,7 @@ class JointLearner(TorchLearner):
         return float(np.mean([scores[part][key] for part, key in parts if part in scores] or [0]))
 
     def export(self, folder: Path, dev: list[Document]) -> JointSettings:
+        self.network.reader.in_bfloat16 = False
         return export_model(self.network.cpu(), self.subwords, self.settings, folder, dev)
 
 

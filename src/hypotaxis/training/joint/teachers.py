@@ -40,8 +40,8 @@ _SHARD_TEXTS = 50
 
 
 class Teacher:
-    def __init__(self, name: str, device: str) -> None:
-        self.folder, self._device = open_model(name), device
+    def __init__(self, name: str, recipe: JointRecipe) -> None:
+        self.folder, self._recipe = open_model(name), recipe
         if self.folder.manifest.system != "adapted":
             raise UsageError(f"{name} cannot teach. In `teachers`, name models of the `accurate` recipe.")
         self.settings = self.folder.settings(AdaptedSettings)
@@ -63,7 +63,7 @@ class Teacher:
         if not missing:
             return
         network, subwords = load_network(self.folder)
-        network.reader.to(self._device)
+        network.reader.to(self._recipe.device).in_bfloat16 = self._recipe.bfloat16
         system = JointSystem(self.settings, subwords, TorchScorer(network))
         with progress_bar(f"{self.folder.path.name} labels the text") as report:
             for done, texts in enumerate(missing, 1):
@@ -80,7 +80,7 @@ def _write_shard(system: JointSystem, texts: Sequence[str], path: Path, with_par
             parses.append(json_document.to_dict(parse))
         else:
             read = read_words(find_words(document), system.subwords, system.scorer, system.settings, ignore)
-        states.append(read.states.astype(np.float16))
+        states.append(read.states)
     with replacing(path) as scratch, scratch.open("wb") as file:
         np.save(file, np.concatenate(states), allow_pickle=False)
     if with_parses:
@@ -89,7 +89,7 @@ def _write_shard(system: JointSystem, texts: Sequence[str], path: Path, with_par
 
 class Teachers:
     def __init__(self, recipe: JointRecipe) -> None:
-        self.members = [Teacher(name, recipe.device) for name in recipe.teachers]
+        self.members = [Teacher(name, recipe) for name in recipe.teachers]
         self.first, self._recipe = self.members[0], recipe
         texts = read_unlabelled(Path(recipe.unlabelled))
         self.words = sum(len(text.split()) for text in texts)

@@ -16,6 +16,7 @@ from hypotaxis.formats.sources import fail, read_documents
 Style = Callable[[list[str], np.random.Generator], list[str]]
 
 _LONGEST_PIECE = 1200
+_RESTYLED = 0.4
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z)\d]{2}[.!?])\s+(?=[A-Z])")
 _QUOTATION = re.compile(r"[\"“]([^\"“”]{2,})[\"”]")
 _FILLERS = ("uh,", "um,", "you know,", "I mean,", "like,", "so", "well,", "—")
@@ -25,12 +26,12 @@ _FEWEST_SPOKEN_WORDS = 120
 
 
 def read_unlabelled(path: Path) -> list[str]:
-    """Every piece as it is, and about half of them again in another style."""
+    """Every piece as it is, and some of them again in another style."""
     random = np.random.default_rng(0)
     texts = []
     for document in read_documents([path], None, None, fail):
         for paragraphs in _pieces(document.text):
-            style = _STYLES[random.integers(len(_STYLES))] if random.random() < 0.4 else None
+            style = _STYLES[random.integers(len(_STYLES))] if random.random() < _RESTYLED else None
             versions = paragraphs, _dialogue(paragraphs, random), style(paragraphs, random) if style else []
             texts += ["\n\n".join(version) for version in versions]
     if not (texts := [text for text in texts if text.strip()]):

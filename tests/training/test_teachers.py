@@ -1,0 +1,146 @@
+"""Adapted models, and students that learn from them over unlabelled text."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+import hypotaxis
+from hypotaxis import InputError, UsageError
+from hypotaxis.nn.adapters import LowerLayerCache, add_adapters, merge_adapters
+from hypotaxis.nn.hub import load_encoder
+from hypotaxis.runtime.folder import open_model
+from hypotaxis.runtime.weights import load_weights
+from hypotaxis.training.joint import teachers, unlabelled
+from hypotaxis.training.workers import Prepared
+from tests.support import ORCHARD, assert_sound, random_tree, story
+
+UNSEEN = [story(seed) for seed in range(100, 110)]
+ADAPTED = ("frozen_layers=1", "layers=[1, 2]", "adapter_rank=2", "batch_documents=1")
+
+
+def scores_of(folder):
+    return hypotaxis.evaluate(UNSEEN, hypotaxis.load(folder).parse_many(UNSEEN))
+
+
+@pytest.fixture(scope="module")
+def teacher(train_tiny, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("teacher")
+    train_tiny("accurate", folder, *ADAPTED, "word_dropout=0", "window_variety=1")
+    return folder
+
+
+@pytest.fixture
+def taught(teacher, tmp_path):
+    texts = [hypotaxis.Document(story(seed).text, str(seed)) for seed in range(200, 260)]
+    hypotaxis.write(texts, tmp_path / "texts.jsonl")
+    return f"unlabelled={tmp_path / 'texts.jsonl'}", f"teachers=['{teacher}']", "epochs=1"
+
+
+def test_an_adapted_model_stores_only_what_it_learnt(teacher):
+    adapters = {name: w for name, w in load_weights(open_model(teacher)).items() if ".encoder." in name}
+    assert adapters and all(re.search(r"layer\.1\..*\.(up|down)\.weight$", name) for name in adapters)
+    assert all(weights.any() for weights in adapters.values())
+    assert scores_of(teacher)["attachment"]["las"] > 80
+
+
+def test_an_adapted_model_leaves_torchs_threads_alone_and_does_not_depend_on_its_own(teacher):
+    before, texts = torch.get_num_threads(), [ORCHARD * 4, ORCHARD]
+    one, three = (list(hypotaxis.load(teacher, threads=count).parse_many(texts)) for count in (1, 3))
+    assert one == three and torch.get_num_threads() == before
+    assert_sound(one[0], texts[0])
+
+
+def test_remembered_lower_layers_change_nothing(workshop):
+    plain, cached = (load_encoder(str(workshop / "encoder"))[0].eval() for _ in range(2))
+    LowerLayerCache(cached, add_adapters(cached, 1, 2, 2)[:1])
+    for ids in ([[2, 5, 6, 3]], [[2, 7, 3]], [[2, 5, 6, 3]]):
+        expected, found = (
+            e(input_ids=torch.tensor(ids), output_hidden_states=True).hidden_states for e in (plain, cached)
+        )
+        assert torch.allclose(torch.stack(expected), torch.stack(found), atol=5e-3)
+
+
+@torch.no_grad()
+def test_merged_adapters_change_nothing(workshop):
+    encoder, ids = load_encoder(str(workshop / "encoder"))[0].eval(), torch.tensor([[2, 5, 6, 3]])
+    plain = encoder(ids)[0]
+    add_adapters(encoder, 0, 2, 2)
+    for weight in encoder.parameters():
+        if weight.requires_grad:
+            weight.normal_(std=0.3)
+    adapted = encoder(ids)[0]
+    merge_adapters(encoder)
+    assert torch.allclose(encoder(ids)[0], adapted, atol=1e-4) and not torch.allclose(
+        plain, adapted, atol=0.1
+    )
+
+
+def test_a_student_learns_what_its_treebank_lacks(train_tiny, taught, tmp_path):
+    def without_although(seeds):
+        return [document for document in map(story, seeds) if "although" not in document.text][:3]
+
+    hypotaxis.write(without_although(range(40)), tmp_path / "corpus" / "train", "json")
+    hypotaxis.write(map(story, range(40, 50)), tmp_path / "corpus" / "dev", "json")
+    settings = *taught, "unlabelled_epochs=8", "unlabelled_batch=4", "encoder_learning_rate=0.005"
+    train_tiny("default", tmp_path / "student", *settings, corpus=tmp_path / "corpus")
+    parsed = hypotaxis.load(tmp_path / "student").parse("The cat slept although a dog sang.")
+    assert [edu.relation for edu in parsed.edus] == [None, "adversative-concession"]
+    assert scores_of(tmp_path / "student")["attachment"]["las"] > 80
+    assert (
+        "model-labelled"
+        in (tmp_path / "student" / "README.md").read_text(encoding="utf-8").split("## Dev")[0]
+    )
+
+
+def test_labelling_resumes_at_the_shard_where_it_stopped(train_tiny, teacher, taught, tmp_path, monkeypatch):
+    write, written = teachers._write_shard, []
+
+    def interrupted(system, texts, path, with_parses):
+        written.append(path)
+        if len(written) == 2:
+            raise KeyboardInterrupt
+        write(system, texts, path, with_parses)
+
+    monkeypatch.setattr(teachers, "_write_shard", interrupted)
+    settings = *ADAPTED, *taught, "unlabelled_epochs=1", f"teachers=['{teacher}', '{teacher}']"
+    with pytest.raises(KeyboardInterrupt):
+        train_tiny("accurate", tmp_path / "student", *settings)
+    train_tiny("accurate", tmp_path / "student", *settings)
+    assert written[1] == written[2] and written.count(written[0]) == 1
+
+
+def test_a_teacher_must_fit(train_tiny, taught, tmp_path):
+    with pytest.raises(UsageError, match="cannot teach"):
+        train_tiny("default", tmp_path / "a", *taught, "teachers=['default']")
+    with pytest.raises(UsageError, match="width=24"):
+        train_tiny("default", tmp_path / "b", *taught, "width=32")
+    hypotaxis.write(
+        [replace(random_tree(seed, 9), id=str(seed)) for seed in range(10)], tmp_path / "other", "json"
+    )
+    with pytest.raises(UsageError, match="different labels"):
+        train_tiny("default", tmp_path / "c", *taught, corpus=tmp_path / "other")
+
+
+def test_a_book_is_cut_into_pieces_that_lose_no_word(tmp_path, monkeypatch):
+    words = [f"w{number}" for number in range(5000)]
+    (tmp_path / "book.txt").write_text(" ".join(words[:3000]) + "\n\n" + "\n\n".join(words[3000:]))
+    monkeypatch.setattr(unlabelled, "_RESTYLED", 0)
+    pieces = [piece.split() for piece in unlabelled.read_unlabelled(tmp_path / "book.txt")]
+    assert max(map(len, pieces)) <= 1200 and [word for piece in pieces for word in piece] == words
+    (tmp_path / "book.txt").write_text("\n")
+    with pytest.raises(InputError, match="holds no text"):
+        unlabelled.read_unlabelled(tmp_path / "book.txt")
+
+
+@pytest.mark.parametrize("style", sorted(set(unlabelled._STYLES), key=lambda style: style.__name__))
+def test_each_style_changes_the_text_and_takes_any(style):
+    paragraphs = ORCHARD.split("\n\n") * 5
+    assert style(paragraphs, np.random.default_rng(0)) != paragraphs
+    assert not "".join(style([], np.random.default_rng(0)))
+
+
+def test_workers_keep_the_order():
+    assert list(Prepared(abs, range(-9, 0), 2)) == list(Prepared(abs, range(-9, 0), 0)) == [*range(9, 0, -1)]
