@@ -1,6 +1,7 @@
-"""The bundled model's scores on GUM, in every setting."""
+"""The bundled models' scores on GUM, in every setting."""
 
 from dataclasses import replace
+from unittest import mock
 
 import common
 from common import TREE_COLUMNS, tree_row
@@ -8,6 +9,22 @@ from common import TREE_COLUMNS, tree_row
 import hypotaxis
 from hypotaxis.document.alignment import move_onto
 from hypotaxis.document.spans import one_line
+from hypotaxis.systems.joint import system
+
+TREE_SETTINGS = {
+    "raw": "raw text",
+    "raw_flat": "raw text without paragraph breaks",
+    "edus": "gold EDUs, sentences and paragraphs",
+    "edus_flat": "gold EDUs alone",
+}
+RELATION_SCORES = [
+    ("Gold arguments", "Explicit accuracy", "arguments", "explicit", "accuracy"),
+    ("Gold arguments", "Implicit accuracy", "arguments", "implicit", "accuracy"),
+    ("Gold arguments", "Implicit macro-F1", "arguments", "implicit", "macro_f1"),
+    ("Raw text", "Connective F1", "raw", "connectives", "f1"),
+    ("Raw text", "Arguments and sense, exact, F1", "raw", "end_to_end", "exact"),
+    ("Raw text", "Arguments and sense, by overlap, F1", "raw", "end_to_end", "overlap"),
+]
 
 
 def without_breaks(document):
@@ -15,50 +32,85 @@ def without_breaks(document):
     return replace(move_onto(document, one_line(document.text)), paragraphs=None, sentences=None)
 
 
-def reliability(panel, bins):
+def reading_each_text_once():
+    """Several settings give the encoder the same words, and it takes nearly all the time."""
+    read_words, known = system.read_words, {}
+
+    def remembered(words, *rest):
+        key = (tuple(words.forms), words.shapes().tobytes())
+        if key not in known:
+            known[key] = read_words(words, *rest)
+        return known[key]
+
+    return mock.patch.object(system, "read_words", remembered)
+
+
+def all_scores(model, gold):
+    parser, flat = hypotaxis.load(model), [without_breaks(document) for document in gold]
+
+    def scores(documents, keep=None, **choices):
+        return hypotaxis.evaluate(documents, parser.parse_many(documents, keep=keep), **choices)
+
+    with reading_each_text_once():
+        return {
+            "raw": scores(gold, by=["genre", "confidence"]),
+            "raw_flat": scores(flat),
+            "edus": scores(gold, "edus"),
+            "edus_flat": scores(flat, "edus"),
+            "arguments": scores(gold, "arguments"),
+        }
+
+
+def reliability(panel, results):
     panel.plot([0, 100], [0, 100], color="grey", linestyle=":")
-    panel.plot(*zip(*((row["confidence"], row["right"]) for row in bins.values()), strict=True), marker="o")
+    for model, scores in results.items():
+        points = ((row["confidence"], row["right"]) for row in scores["raw"]["by"]["confidence"].values())
+        panel.plot(*zip(*points, strict=True), marker="o", label=model)
     panel.set(xlabel="mean confidence, percent", ylabel="arcs wholly right, percent")
+    panel.legend()
 
 
 def main():
     cli = common.arguments(__doc__, "gum")
     cli.add_argument("--split", default="test")
-    cli.add_argument("--model", default="default")
+    cli.add_argument("--models", nargs="+", default=["default", "accurate"])
     options = cli.parse_args()
-    parser, gold = hypotaxis.load(options.model), list(hypotaxis.read_all(options.gum, split=options.split))
-    flat = [without_breaks(document) for document in gold]
-
-    def scores(documents, keep=None, **choices):
-        return hypotaxis.evaluate(documents, parser.parse_many(documents, keep=keep), **choices)
-
-    raw, given = scores(gold, by=["genre", "confidence"]), scores(gold, "arguments")
+    gold = list(hypotaxis.read_all(options.gum, split=options.split))
+    results = {model: all_scores(model, gold) for model in options.models}
+    names = [f"`{model}`" for model in results]
     trees = [
-        tree_row("Raw text", raw),
-        tree_row("Raw text without paragraph breaks", scores(flat)),
-        tree_row("Gold EDUs, sentences and paragraphs", scores(gold, "edus")),
-        tree_row("Gold EDUs alone", scores(flat, "edus")),
+        tree_row(f"`{model}`, {name}", scores[setting])
+        for model, scores in results.items()
+        for setting, name in TREE_SETTINGS.items()
     ]
     relations = [
-        ["Gold arguments", "Explicit accuracy", given["explicit"]["accuracy"]],
-        ["Gold arguments", "Implicit accuracy", given["implicit"]["accuracy"]],
-        ["Gold arguments", "Implicit macro-F1", given["implicit"]["macro_f1"]],
-        ["Raw text", "Connective F1", raw["connectives"]["f1"]],
-        ["Raw text", "Arguments and sense, exact, F1", raw["end_to_end"]["exact"]],
-        ["Raw text", "Arguments and sense, by overlap, F1", raw["end_to_end"]["overlap"]],
+        [given, name, *(scores[setting][part][key] for scores in results.values())]
+        for given, name, setting, part, key in RELATION_SCORES
     ]
+    by_genre = [scores["raw"]["by"]["genre"] for scores in results.values()]
+    genres = [
+        [
+            genre,
+            *(
+                x
+                for own in by_genre
+                for x in (own[genre]["segmentation"]["f1"], own[genre]["parseval"]["full"])
+            ),
+        ]
+        for genre in by_genre[0]
+    ]
+    errors = (f"{s['raw']['calibration']['error']:.1f} points for `{model}`" for model, s in results.items())
     sections = {
-        "trees": common.table(["Input", *TREE_COLUMNS], trees),
-        "relations": common.table(["Input", "Score", "Percent"], relations),
+        "trees": common.table(["Model and input", *TREE_COLUMNS], trees),
+        "relations": common.table(["Input", "Score", *names], relations),
         "genres": common.table(
-            ["Genre", *TREE_COLUMNS], [tree_row(*item) for item in raw["by"]["genre"].items()]
+            ["Genre", *(f"{n}, {s}" for n in names for s in ("segmentation", "Full"))], genres
         ),
-        "calibration": "The calibration error of arcs from raw text is "
-        f"{raw['calibration']['error']:.1f} points, over 10 bins.",
+        "calibration": f"The calibration error of arcs from raw text is {' and '.join(errors)}.",
     }
     for section, text in sections.items():
-        common.publish(options, "accuracy.md", section, text)
-    common.save_plot(options, "reliability.png", lambda axes: reliability(axes[0], raw["by"]["confidence"]))
+        common.publish(options, "models.md", section, text)
+    common.save_plot(options, "reliability.png", lambda axes: reliability(axes[0], results))
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ def main():
         "Ratio",
         "Core-hours for a billion words",
     ]
-    common.publish(options, "speed.md", "batch", common.table(header, rows))
+    common.publish(options, "integrations.md", "batch", common.table(header, rows))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from hypotaxis.files import read_text, write_text
 
 ROOT = Path(__file__).resolve().parent.parent
 DOCS = ROOT / "docs"
+SHORT = "The orchard lost half its crop. A late frost hit the blossom.\n\nAs a result, cider will cost more."
 TREE_COLUMNS = ("Segmentation", "Span", "Nuclearity", "Relation", "Full", "UAS", "LAS")
 
 

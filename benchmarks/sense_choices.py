@@ -1,4 +1,4 @@
-"""What each part of the bundled model's sense decoding is worth, on dev with gold arguments."""
+"""What each part of the default model's sense decoding is worth, on dev with gold arguments."""
 
 from dataclasses import replace
 
@@ -60,8 +60,8 @@ def main():
                 scores["explicit"]["accuracy"],
             ]
         )
-    header = ["Senses, on dev", "Implicit accuracy", "Implicit macro-F1", "Explicit accuracy"]
-    common.publish(options, "accuracy.md", "sense_choices", common.table(header, rows))
+    header = ["Senses of `default`", "Implicit accuracy", "Implicit macro-F1", "Explicit accuracy"]
+    common.publish(options, "models.md", "sense_choices", common.table(header, rows))
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ def score(mixture, separator, parser, strongest_slot):
         "TF-IDF, k-means": KMeans(count, n_init=10, random_state=1).fit_predict(vectors)[own],
         "TF-IDF, centred, average linkage": linkage.fit_predict(vectors - vectors.mean(0))[own],
         **({"Slots of `refined`": strongest_slot(document)} if strongest_slot else {}),
-        "Threads of the bundled model": [edu.thread for edu in document.edus],
+        "Threads of `default`": [edu.thread for edu in document.edus],
     }
     return {name: 100 * adjusted_mutual_info_score(truth, labels) for name, labels in found.items()}
 

@@ -3,8 +3,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from hypotaxis.decoding.clusters import modular_clusters
-from hypotaxis.decoding.confidence import fit_weights
-from hypotaxis.decoding.labels import label_bottom_up
+from hypotaxis.decoding.confidence import arc_confidences, arc_features, fit_weights
+from hypotaxis.decoding.labels import ARC_EVIDENCE, Arcs, label_bottom_up
 from hypotaxis.decoding.topdown import split_top_down
 from hypotaxis.document.conversions import binarize
 from hypotaxis.features.subwords import cover
@@ -69,3 +69,15 @@ def test_the_number_of_clusters_comes_from_the_data(groups):
     noise = np.random.default_rng(groups).random((30, 30)) / 20
     found = modular_clusters((truth[:, None] == truth) + noise + noise.T)
     assert ((found[:, None] == found) == (truth[:, None] == truth)).all()
+
+
+def test_confidence_can_tell_near_certainty_from_certainty():
+    rng, count = np.random.default_rng(0), 4000
+    doubts = rng.choice([1e-2, 1e-4], count)
+    evidence = np.zeros((count, ARC_EVIDENCE), np.float32)
+    evidence[:, 0] = np.log1p(-doubts)
+    zeros = np.zeros(count, np.int64)
+    features = arc_features(Arcs(zeros, zeros, zeros, evidence), np.zeros(count, np.float32), zeros)
+    chances = np.where(doubts > 1e-3, 0.6, 0.95)
+    weights = fit_weights(features, rng.random(count) < chances)
+    assert arc_confidences(features, weights) == pytest.approx(chances, abs=0.03)

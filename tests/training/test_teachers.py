@@ -1,6 +1,7 @@
 """Adapted models, and students that learn from them over unlabelled text."""
 
 import re
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +9,14 @@ import pytest
 import torch
 
 import hypotaxis
-from hypotaxis import InputError, UsageError
+from hypotaxis import InputError, ModelError, UsageError
+from hypotaxis.config.recipe import load_recipe
 from hypotaxis.nn.adapters import LowerLayerCache, add_adapters, merge_adapters
 from hypotaxis.nn.hub import load_encoder
 from hypotaxis.runtime.folder import open_model
 from hypotaxis.runtime.weights import load_weights
 from hypotaxis.training.joint import teachers, unlabelled
+from hypotaxis.training.joint.int8 import Int8Linear
 from hypotaxis.training.workers import Prepared
 from tests.support import ORCHARD, assert_sound, random_tree, story
 
@@ -51,6 +54,15 @@ def test_an_adapted_model_leaves_torchs_threads_alone_and_does_not_depend_on_its
     one, three = (list(hypotaxis.load(teacher, threads=count).parse_many(texts)) for count in (1, 3))
     assert one == three and torch.get_num_threads() == before
     assert_sound(one[0], texts[0])
+
+
+def test_the_environment_can_name_the_encoders_folder(teacher, workshop, tmp_path, monkeypatch):
+    expected = hypotaxis.load(teacher).parse(ORCHARD)
+    monkeypatch.setenv("HYPOTAXIS_ENCODER", str(tmp_path))
+    with pytest.raises(ModelError, match="HYPOTAXIS_ENCODER"):
+        hypotaxis.load(teacher)
+    shutil.copytree(workshop / "encoder", tmp_path, dirs_exist_ok=True)
+    assert hypotaxis.load(teacher).parse(ORCHARD) == expected
 
 
 def test_remembered_lower_layers_change_nothing(workshop):
@@ -98,11 +110,11 @@ def test_a_student_learns_what_its_treebank_lacks(train_tiny, taught, tmp_path):
 def test_labelling_resumes_at_the_shard_where_it_stopped(train_tiny, teacher, taught, tmp_path, monkeypatch):
     write, written = teachers._write_shard, []
 
-    def interrupted(system, texts, path, with_parses):
+    def interrupted(system, texts, path, *rest):
         written.append(path)
         if len(written) == 2:
             raise KeyboardInterrupt
-        write(system, texts, path, with_parses)
+        write(system, texts, path, *rest)
 
     monkeypatch.setattr(teachers, "_write_shard", interrupted)
     settings = *ADAPTED, *taught, "unlabelled_epochs=1", f"teachers=['{teacher}', '{teacher}']"
@@ -110,6 +122,26 @@ def test_labelling_resumes_at_the_shard_where_it_stopped(train_tiny, teacher, ta
         train_tiny("accurate", tmp_path / "student", *settings)
     train_tiny("accurate", tmp_path / "student", *settings)
     assert written[1] == written[2] and written.count(written[0]) == 1
+
+
+def test_a_sample_is_the_first_whole_shards(taught, monkeypatch):
+    monkeypatch.setattr(teachers, "_SHARD_TEXTS", 5)
+    whole, sample = (
+        teachers.Teachers(load_recipe("default", [*taught, f"unlabelled_words={words}"]))
+        for words in (0, 700)
+    )
+    assert sample.shards == whole.shards[: len(sample.shards)] != whole.shards
+    assert sample.words - len(" ".join(sample.shards[-1]).split()) < 700 <= sample.words
+
+
+@torch.no_grad()
+def test_int8_stays_close_despite_a_large_dimension_and_a_large_subword():
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(64, 32), torch.randn(1, 40, 64)
+    inputs[:, :, 3] += 200
+    inputs[:, 7] *= 1.2
+    errors = (Int8Linear(layer)(inputs) - layer(inputs)).abs()
+    assert 0 < errors.median() < 0.01 and errors.max() < 0.5
 
 
 def test_a_teacher_must_fit(train_tiny, taught, tmp_path):
@@ -129,6 +161,7 @@ def test_a_book_is_cut_into_pieces_that_lose_no_word(tmp_path, monkeypatch):
     (tmp_path / "book.txt").write_text(" ".join(words[:3000]) + "\n\n" + "\n\n".join(words[3000:]))
     monkeypatch.setattr(unlabelled, "_RESTYLED", 0)
     pieces = [piece.split() for piece in unlabelled.read_unlabelled(tmp_path / "book.txt")]
+    pieces.sort(key=lambda piece: int(piece[0][1:]))
     assert max(map(len, pieces)) <= 1200 and [word for piece in pieces for word in piece] == words
     (tmp_path / "book.txt").write_text("\n")
     with pytest.raises(InputError, match="holds no text"):

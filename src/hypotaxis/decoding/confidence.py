@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from hypotaxis.decoding.labels import Arcs
+from hypotaxis.decoding.labels import ANCESTORS, SIZE, Arcs
 from hypotaxis.features.words import Flags, Floats, Ints
+
+_LEAST_DOUBT = 5e-5
 
 
 def arc_features(arcs: Arcs, extents: Floats, sentences: Ints) -> Floats:
@@ -13,14 +15,24 @@ def arc_features(arcs: Arcs, extents: Floats, sentences: Ints) -> Floats:
     within_sentence = (sentences[arcs.heads] == sentences) & ~is_root
     columns = np.column_stack([logs, np.exp(logs), within_sentence, np.ones(len(logs))])
     # A root rests on other decisions than an arc does, so it has weights of its own.
-    return np.hstack([columns * ~is_root[:, None], columns * is_root[:, None]]).astype(np.float32)
+    arc, root = columns * ~is_root[:, None], columns * is_root[:, None]
+    return np.hstack([arc, root, _near_certainty(logs) * ~is_root[:, None]]).astype(np.float32)
+
+
+def _near_certainty(logs: Floats) -> Floats:
+    """Log-probabilities hardly tell 0.99 from 0.9999. The logs of their complements do."""
+    together = np.delete(logs, [ANCESTORS, SIZE], 1).sum(1, keepdims=True)
+    doubts = -np.expm1(np.hstack([np.delete(logs, SIZE, 1), together]).clip(max=0))
+    return np.hstack([np.log(doubts + _LEAST_DOUBT), np.exp(together)])
 
 
 def arc_confidences(features: Floats, weights: list[float]) -> Floats:
     if not weights:
         # Until it is calibrated, a model offers the chance of the label and the split alone.
         return np.asarray(np.exp(features[:, 0] + features[:, 1]))
-    return np.asarray(1 / (1 + np.exp(-(features * np.array(weights)).sum(1))), np.float32)
+    # A stored model may have weights for only the first features.
+    logits = (features[:, : len(weights)] * np.array(weights)).sum(1)
+    return np.asarray(1 / (1 + np.exp(-logits)), np.float32)
 
 
 def fit_weights(features: Floats, right: Flags) -> list[float]:

@@ -9,7 +9,7 @@ from hypotaxis.decoding.topdown import Level
 from hypotaxis.features.words import Floats, Ints
 
 ARC_EVIDENCE = 8
-_HEADSHIP, _SIZE = 4, 6
+ANCESTORS, _HEADSHIP, SIZE = 3, 4, 6
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def label_bottom_up(
             steps[head] += 1
             headship[left] = headship[kept] + split_logs[row] + np.log(probabilities[row] @ same_head[label])
             head_of[left] = head
-    arcs.evidence[head_of[0], [_HEADSHIP, _SIZE]] = headship[0], -np.log(count)
+    arcs.evidence[head_of[0], [_HEADSHIP, SIZE]] = headship[0], -np.log(count)
     return arcs
 
 

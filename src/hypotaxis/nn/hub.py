@@ -32,7 +32,8 @@ def load_encoder(name: str) -> tuple[Any, SubwordEncoder]:
         cause = str(error).partition("\n")[0]
         raise ModelError(
             f"cannot load the encoder {name}: {cause} Check the name and your connection, "
-            "or set `encoder` to a folder with safetensors weights."
+            "or name a folder with its safetensors weights: in HYPOTAXIS_ENCODER to parse, "
+            "or in `encoder` to train."
         ) from None
     opening, separator = tokenizer.cls_token_id, tokenizer.sep_token_id
     if opening is None or separator is None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from hypotaxis.runtime.folder import ModelFolder
 from hypotaxis.runtime.scorer import Array
@@ -13,7 +13,9 @@ _WEIGHTS = "weights.safetensors"
 
 
 def save_weights(folder: Path, weights: Mapping[str, Array]) -> None:
-    save_file({name: np.ascontiguousarray(array) for name, array in weights.items()}, folder / _WEIGHTS)
+    """The library's own `save_file` makes a file that other users cannot read."""
+    arrays = {name: np.ascontiguousarray(array) for name, array in weights.items()}
+    (folder / _WEIGHTS).write_bytes(save(arrays))
 
 
 def load_weights(folder: ModelFolder) -> dict[str, Array]:

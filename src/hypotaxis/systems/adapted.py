@@ -1,5 +1,7 @@
 """The joint model over a large encoder that is not in its folder: only heads and adapters are."""
 
+import os
+
 from hypotaxis.errors import ModelError
 from hypotaxis.features.subwords import SubwordEncoder
 from hypotaxis.nn.adapters import add_adapters, merge_adapters
@@ -25,7 +27,8 @@ def load(folder: ModelFolder, threads: int) -> JointSystem:
 
 def load_network(folder: ModelFolder) -> tuple[JointNetwork, SubwordEncoder]:
     settings = folder.settings(AdaptedSettings)
-    encoder, subwords = load_encoder(settings.encoder)
+    name = os.environ.get("HYPOTAXIS_ENCODER") or settings.encoder
+    encoder, subwords = load_encoder(name)
     add_adapters(encoder, settings.frozen_layers, max(settings.layers), settings.adapter_rank)
     network = JointNetwork(encoder, dropout=0, syntax_tags=0, **settings.network_sizes())
     try:
@@ -34,7 +37,7 @@ def load_network(folder: ModelFolder) -> tuple[JointNetwork, SubwordEncoder]:
         unused = ["another size"]
     if unused:
         raise ModelError(
-            f"{folder.path}: {settings.encoder} is not the encoder that it was trained on. Restore that one."
+            f"{folder.path}: {name} is not the encoder that it was trained on. Restore that one."
         )
     merge_adapters(encoder)
     return network, subwords

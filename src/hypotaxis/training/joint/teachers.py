@@ -21,8 +21,9 @@ from hypotaxis.errors import UsageError
 from hypotaxis.features.words import find_words
 from hypotaxis.files import read_text, replacing, write_text
 from hypotaxis.formats import json_document
-from hypotaxis.nn.bridge import TorchScorer, tensors
+from hypotaxis.nn.bridge import SideBySideScorer, TorchScorer, tensors
 from hypotaxis.nn.joint import JointNetwork
+from hypotaxis.parallel import ordered_map
 from hypotaxis.progress import ignore, progress_bar
 from hypotaxis.runtime.folder import open_model
 from hypotaxis.runtime.weights import load_weights
@@ -33,6 +34,7 @@ from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
 from hypotaxis.training.joint.examples import Example, make_example
 from hypotaxis.training.joint.forward import Tensors, head_scores
+from hypotaxis.training.joint.int8 import use_int8
 from hypotaxis.training.joint.unlabelled import read_unlabelled
 from hypotaxis.training.workers import Prepared
 
@@ -64,23 +66,29 @@ class Teacher:
             return
         network, subwords = load_network(self.folder)
         network.reader.to(self._recipe.device).in_bfloat16 = self._recipe.bfloat16
-        system = JointSystem(self.settings, subwords, TorchScorer(network))
+        threads = torch.get_num_threads()
+        scorer = SideBySideScorer(network, threads) if self._recipe.device == "cpu" else TorchScorer(network)
+        if self._recipe.int8_teachers and self._recipe.device == "cpu":
+            use_int8(network.reader.encoder)
+            network.reader.in_bfloat16 = False
+        system = JointSystem(self.settings, subwords, scorer)
         with progress_bar(f"{self.folder.path.name} labels the text") as report:
             for done, texts in enumerate(missing, 1):
-                _write_shard(system, texts, self.shard(texts, scratch), with_parses)
+                _write_shard(system, texts, self.shard(texts, scratch), with_parses, threads)
                 report(done, len(missing))
 
 
-def _write_shard(system: JointSystem, texts: Sequence[str], path: Path, with_parses: bool) -> None:
-    states, parses = [], []
-    for document in map(Document, texts):
-        if with_parses:
-            segmented = system.segment(document, Request())
-            read, parse = segmented.read, system.complete(segmented, document, Request())
-            parses.append(json_document.to_dict(parse))
-        else:
-            read = read_words(find_words(document), system.subwords, system.scorer, system.settings, ignore)
-        states.append(read.states)
+def _write_shard(
+    system: JointSystem, texts: Sequence[str], path: Path, with_parses: bool, threads: int
+) -> None:
+    def label(document: Document) -> tuple[np.ndarray, object]:
+        if not with_parses:
+            words = find_words(document)
+            return read_words(words, system.subwords, system.scorer, system.settings, ignore).states, None
+        segmented = system.segment(document, Request())
+        return segmented.read.states, json_document.to_dict(system.complete(segmented, document, Request()))
+
+    states, parses = zip(*ordered_map(label, map(Document, texts), threads), strict=True)
     with replacing(path) as scratch, scratch.open("wb") as file:
         np.save(file, np.concatenate(states), allow_pickle=False)
     if with_parses:
@@ -92,8 +100,13 @@ class Teachers:
         self.members = [Teacher(name, recipe) for name in recipe.teachers]
         self.first, self._recipe = self.members[0], recipe
         texts = read_unlabelled(Path(recipe.unlabelled))
-        self.words = sum(len(text.split()) for text in texts)
-        self.shards = [texts[start : start + _SHARD_TEXTS] for start in range(0, len(texts), _SHARD_TEXTS)]
+        self.words = 0
+        self.shards: list[list[str]] = []
+        for start in range(0, len(texts), _SHARD_TEXTS):
+            self.shards.append(texts[start : start + _SHARD_TEXTS])
+            self.words += sum(len(text.split()) for text in self.shards[-1])
+            if 0 < recipe.unlabelled_words <= self.words:
+                break
         self.examples: list[Example] = []
         self._states: list[list[np.ndarray]] = []
 

@@ -26,7 +26,7 @@ _FEWEST_SPOKEN_WORDS = 120
 
 
 def read_unlabelled(path: Path) -> list[str]:
-    """Every piece as it is, and some of them again in another style."""
+    """Every piece as it is, and some of them again in another style, in a fixed random order."""
     random = np.random.default_rng(0)
     texts = []
     for document in read_documents([path], None, None, fail):
@@ -36,7 +36,7 @@ def read_unlabelled(path: Path) -> list[str]:
             texts += ["\n\n".join(version) for version in versions]
     if not (texts := [text for text in texts if text.strip()]):
         raise InputError(f"{path}: it holds no text. Set `unlabelled` to a file or a folder of texts.")
-    return texts
+    return [texts[index] for index in random.permutation(len(texts))]
 
 
 def _pieces(text: str) -> Iterator[list[str]]:
