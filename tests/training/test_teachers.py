@@ -16,7 +16,6 @@ from hypotaxis.nn.hub import load_encoder
 from hypotaxis.runtime.folder import open_model
 from hypotaxis.runtime.weights import load_weights
 from hypotaxis.training.joint import teachers, unlabelled
-from hypotaxis.training.joint.int8 import Int8Linear
 from hypotaxis.training.workers import Prepared
 from tests.support import ORCHARD, assert_sound, random_tree, story
 
@@ -134,14 +133,10 @@ def test_a_sample_is_the_first_whole_shards(taught, monkeypatch):
     assert sample.words - len(" ".join(sample.shards[-1]).split()) < 700 <= sample.words
 
 
-@torch.no_grad()
-def test_int8_stays_close_despite_a_large_dimension_and_a_large_subword():
-    torch.manual_seed(0)
-    layer, inputs = torch.nn.Linear(64, 32), torch.randn(1, 40, 64)
-    inputs[:, :, 3] += 200
-    inputs[:, 7] *= 1.2
-    errors = (Int8Linear(layer)(inputs) - layer(inputs)).abs()
-    assert 0 < errors.median() < 0.01 and errors.max() < 0.5
+def test_bfloat16_teaches_and_leaves_the_programs_precision_alone(train_tiny, taught, tmp_path):
+    train_tiny("default", tmp_path / "student", *taught, "bfloat16=true", "epochs=1", "unlabelled_epochs=1")
+    assert_sound(hypotaxis.load(tmp_path / "student").parse(ORCHARD), ORCHARD)
+    assert torch.get_float32_matmul_precision() == "highest"
 
 
 def test_a_teacher_must_fit(train_tiny, taught, tmp_path):

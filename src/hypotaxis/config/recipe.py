@@ -61,7 +61,6 @@ class JointRecipe(Recipe):
     unlabelled: str = ""
     unlabelled_words: int = Field(0, ge=0)
     teachers: list[str] = Field(["accurate"], min_length=1)
-    int8_teachers: bool = False
     unlabelled_epochs: PositiveInt = 20
     unlabelled_batch: PositiveInt = 8
     state_weight: float = Field(1.0, ge=0)

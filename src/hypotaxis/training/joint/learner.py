@@ -1,5 +1,6 @@
 """Fine-tunes an encoder and all the heads together, from a treebank and perhaps from teachers."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import mode
 from typing import Any
@@ -19,6 +20,7 @@ from hypotaxis.systems.base import Request
 from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
 from hypotaxis.training.joint.batches import Batch, BatchMaker, draws
+from hypotaxis.training.joint.bfloat16 import quick_products
 from hypotaxis.training.joint.examples import gold_splits, make_example, syntax_names
 from hypotaxis.training.joint.export import export_model
 from hypotaxis.training.joint.forward import head_scores, word_states
@@ -105,7 +107,17 @@ class JointLearner(TorchLearner):
         maker = BatchMaker(self.subwords, self.recipe, self.examples, labelled)
         return Prepared(maker, [chosen[index] for index in random.permutation(len(chosen))], self._workers)
 
+    def update(self, batch: Batch, done: float, random: np.random.Generator) -> float:
+        is_quick = self.recipe.bfloat16 and self.recipe.device == "cpu"
+        with quick_products(self.network.reader.encoder) if is_quick else nullcontext():
+            return super().update(batch, done, random)
+
     def loss(self, batch: Batch, random: np.random.Generator) -> Tensor:
+        if batch.model_labelled:
+            # There is too much such text to learn by heart, so dropout would only slow the student.
+            for layer in self.network.modules():
+                if isinstance(layer, torch.nn.Dropout):
+                    layer.eval()
         inputs = tensors(batch.arrays, self.recipe.device)
         teachers = self.teachers if batch.model_labelled else None
         answers = teachers.answers(batch.model_labelled, inputs, batch.lengths) if teachers else None

@@ -32,9 +32,9 @@ from hypotaxis.systems.base import Request
 from hypotaxis.systems.joint.reading import read_words
 from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
+from hypotaxis.training.joint.bfloat16 import store_in_bfloat16
 from hypotaxis.training.joint.examples import Example, make_example
 from hypotaxis.training.joint.forward import Tensors, head_scores
-from hypotaxis.training.joint.int8 import use_int8
 from hypotaxis.training.joint.unlabelled import read_unlabelled
 from hypotaxis.training.workers import Prepared
 
@@ -68,9 +68,8 @@ class Teacher:
         network.reader.to(self._recipe.device).in_bfloat16 = self._recipe.bfloat16
         threads = torch.get_num_threads()
         scorer = SideBySideScorer(network, threads) if self._recipe.device == "cpu" else TorchScorer(network)
-        if self._recipe.int8_teachers and self._recipe.device == "cpu":
-            use_int8(network.reader.encoder)
-            network.reader.in_bfloat16 = False
+        if self._recipe.bfloat16:
+            store_in_bfloat16(network.reader.encoder)
         system = JointSystem(self.settings, subwords, scorer)
         with progress_bar(f"{self.folder.path.name} labels the text") as report:
             for done, texts in enumerate(missing, 1):
