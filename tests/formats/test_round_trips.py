@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from dataclasses import replace
 
 import jsonschema
@@ -108,7 +109,9 @@ def test_parses_of_awkward_texts_read_back(format, parser, tmp_path):
         document = parser.parse(hypotaxis.read(CASES / f"{name}.txt"))
         back = again(document, format, tmp_path)
         if format in FOLDER_FORMATS or format.startswith("rels"):
-            assert len(back.relations) >= sum(bool(r.senses) for r in document.relations)
+            # In rels, "and" and "then" over the same arguments come back as one pair with both senses.
+            senses = [Counter(s for r in d.relations for s in r.senses) for d in (back, document)]
+            assert senses[0] == senses[1]
         else:
             assert len(back.edus) == len(document.edus)
             assert name == "control-chars" or "".join(back.text.split()) == "".join(document.text.split())
