@@ -1,12 +1,14 @@
 """The bundled `accurate` model. Its encoder is 1.4 GB, so no test downloads it."""
 
+import re
+
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
 import hypotaxis
 from hypotaxis.config.recipe import load_recipe
 from hypotaxis.runtime.folder import open_model
-from tests.support import ORCHARD, assert_sound, run
+from tests.support import ORCHARD, ROOT, assert_sound, run
 
 ENCODER = load_recipe("accurate").encoder
 
@@ -32,6 +34,8 @@ def test_offline_it_says_what_it_needs(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["default", "accurate"])
-def test_a_packaged_recipe_is_the_one_that_made_its_model(name):
-    stored = load_recipe(str(open_model(name).path / "recipe.toml"), ["bfloat16=false"])
-    assert stored == load_recipe(name)
+def test_the_docs_give_the_command_that_made_each_model(name):
+    manual = (ROOT / "docs" / "models.md").read_text(encoding="utf-8")
+    (options,) = re.findall(rf"hypotaxis train {name} .* -o my-{name}(.*)", manual)
+    stored = load_recipe(str(open_model(name).path / "recipe.toml"))
+    assert stored == load_recipe(name, options.split(" --set ")[1:])
