@@ -44,5 +44,8 @@ class OnnxScorer:
                 options.enable_mem_pattern = False
                 options.enable_cpu_mem_arena = stage == "reader"
                 path = str(self._folder / f"{stage}.onnx")
-                self._sessions[stage] = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+                # The fused sum and norm takes five times as long as the two apart.
+                self._sessions[stage] = onnxruntime.InferenceSession(
+                    path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+                )
             return self._sessions[stage]
