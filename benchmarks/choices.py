@@ -50,7 +50,11 @@ def main():
     options = cli.parse_args()
     system, dev = loading.load(open_model("default"), 2), list(hypotaxis.read_all(options.gum, split="dev"))
     changes = {
-        "with no margin around its windows": {"settings": system.settings.model_copy(update={"margin": 0})},
+        f"with {margin} subwords of margin around its windows": {
+            "settings": system.settings.model_copy(update={"margin": margin})
+        }
+        for margin in (0, 16)
+    } | {
         "with labels from a node's halves alone": {"scorer": OneOpinion(system.scorer, from_heads=False)},
         "with labels from its head EDUs alone": {"scorer": OneOpinion(system.scorer, from_heads=True)},
     }
