@@ -1,0 +1,30 @@
+"""The bundled models outside GUM, on SciDTB's abstracts. Its labels differ, so only structure is scored."""
+
+import common
+from accuracy import reading_each_text_once
+
+import hypotaxis
+
+
+def structure_scores(model, gold):
+    parser = hypotaxis.load(model)
+    with reading_each_text_once():
+        raw, given = (hypotaxis.evaluate(gold, parser.parse_many(gold, keep=keep)) for keep in (None, "edus"))
+    return [raw["segmentation"]["f1"], raw["attachment"]["uas"], given["attachment"]["uas"]]
+
+
+def main():
+    cli = common.arguments(__doc__, "scidtb")
+    cli.add_argument("--untaught", metavar="MODEL", help="a model trained on the treebank alone")
+    options = cli.parse_args()
+    gold = list(hypotaxis.read_all(options.scidtb, split="dev"))
+    models = {"`accurate`": "accurate", "`default`": "default"}
+    if options.untaught:
+        models["`default` trained on the treebank alone"] = options.untaught
+    rows = [[name, *structure_scores(model, gold)] for name, model in models.items()]
+    header = [f"{len(gold)} abstracts", "Segmentation", "UAS, raw text", "UAS, gold EDUs"]
+    common.publish(options, "models.md", "other_genres", common.table(header, rows))
+
+
+if __name__ == "__main__":
+    main()
