@@ -8,8 +8,8 @@ import common
 
 import hypotaxis
 from hypotaxis.files import read_text
-from hypotaxis.runtime.folder import open_model
-from hypotaxis.systems.base import Request
+from hypotaxis.model.folder import open_model
+from hypotaxis.model.system import Request
 from hypotaxis.systems.joint import loading
 
 

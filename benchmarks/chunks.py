@@ -8,7 +8,7 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 import hypotaxis
 from hypotaxis.document.spans import SpanIndex
-from hypotaxis.views.chunks import Costs, count_words, find_chunks
+from hypotaxis.uses.chunks import Costs, count_words, find_chunks
 
 LIMITS = (60, 150, 300)
 

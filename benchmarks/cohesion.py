@@ -9,12 +9,12 @@ import numpy as np
 import torch
 
 import hypotaxis
-from hypotaxis.config.recipe import load_recipe
+from hypotaxis.model.folder import open_model
+from hypotaxis.model.system import Request
 from hypotaxis.nn.bridge import TorchScorer, tensors
 from hypotaxis.nn.joint import JointNetwork
-from hypotaxis.runtime.folder import open_model
-from hypotaxis.systems.base import Request
-from hypotaxis.systems.registry import load_system
+from hypotaxis.recipes import load_recipe
+from hypotaxis.registry import load_system
 from hypotaxis.training.joint.batches import BatchMaker, draws
 from hypotaxis.training.joint.examples import make_example
 from hypotaxis.training.joint.forward import head_scores
@@ -30,10 +30,10 @@ def trained_heads(system, train, states, slots, seed):
     random, recipe = np.random.default_rng(seed), load_recipe("default")
     sizes = system.settings.network_sizes() | {"slots": slots}
     no_encoder = SimpleNamespace(config=SimpleNamespace(hidden_size=1))
-    network = JointNetwork(no_encoder, dropout=recipe.dropout, syntax_tags=0, **sizes)
+    network = JointNetwork(no_encoder, dropout=recipe.heads.dropout, syntax_tags=0, **sizes)
     examples = [make_example(replace(d, relations=None, syntax=None), system.settings, {}) for d in train]
     steps = [draw for _ in range(EPOCHS) for draw in draws(len(train), 1, random, are_gold=True)]
-    optimizer = torch.optim.AdamW(network.parameters(), recipe.learning_rate, fused=True)
+    optimizer = torch.optim.AdamW(network.parameters(), recipe.training.learning_rate, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(steps))
     make_batch = BatchMaker(system.subwords, recipe, examples, [])
     for draw in steps:

@@ -32,10 +32,10 @@ def log(line):
 
 def trained(recipe_name, overrides, corpus, folder, keep):
     """Train unless that is done, and return the model's parses of the test split."""
-    from hypotaxis.config.recipe import load_recipe
+    from hypotaxis.recipes import load_recipe, recipe_keys
     from hypotaxis.training.run import train
 
-    parses, keys = folder / "_test.jsonl", load_recipe(recipe_name).model_dump()
+    parses, keys = folder / "_test.jsonl", recipe_keys(type(load_recipe(recipe_name)))
     overrides = [setting for setting in overrides if setting.partition("=")[0] in keys]
     train(load_recipe(recipe_name, overrides), corpus, folder, lambda line: log(f"{folder}: {line}"))
     if not parses.exists():

@@ -11,9 +11,9 @@ import hypotaxis
 from hypotaxis.corpora import open_corpus
 from hypotaxis.document.schemes import SENSE_CLASSES, senses_at
 from hypotaxis.document.spans import one_line
-from hypotaxis.features.paragraph_units import paragraph_passages
-from hypotaxis.features.tagging import tag
-from hypotaxis.systems.dai2018.ensemble import vote
+from hypotaxis.papers.dai2018.ensemble import vote
+from hypotaxis.papers.dai2018.passages import paragraph_passages
+from hypotaxis.papers.tagging import tag
 
 # Implicit macro-F1 and accuracy on PDTB 2, from the paper's Tables 3 and 5; and F1 by class from Table 4.
 PAPER = {

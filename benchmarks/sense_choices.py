@@ -6,10 +6,10 @@ import common
 import torch
 
 import hypotaxis
+from hypotaxis.model.folder import open_model
+from hypotaxis.model.system import Request
 from hypotaxis.nn.bridge import TorchScorer
 from hypotaxis.nn.relation_heads import SenseScorer
-from hypotaxis.runtime.folder import open_model
-from hypotaxis.systems.base import Request
 from hypotaxis.systems.joint import loading
 from hypotaxis.systems.joint.reading import read_units
 from hypotaxis.training.joint.onnx_files import read_weights

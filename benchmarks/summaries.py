@@ -15,8 +15,8 @@ from sumy.utils import get_stop_words
 
 import hypotaxis
 from hypotaxis.files import write_text
-from hypotaxis.views.salience import Salience
-from hypotaxis.views.summary import WEIGHTS_FILE, find_summary
+from hypotaxis.uses.salience import Salience
+from hypotaxis.uses.summary import WEIGHTS_FILE, find_summary
 
 METRICS = ("rouge1", "rouge2")
 

@@ -42,9 +42,9 @@ def slots(folder):
     """Each EDU's strongest slot in the stack's memory of a `refined` model."""
     import torch
 
-    from hypotaxis.features.edu_table import EduTable
-    from hypotaxis.runtime.folder import open_model
-    from hypotaxis.systems.jia2018.neural import load
+    from hypotaxis.model.folder import open_model
+    from hypotaxis.papers.jia2018.edu_table import EduTable
+    from hypotaxis.papers.jia2018.neural import load
 
     system = load(open_model(folder), 1)
     network = system.network.eval()

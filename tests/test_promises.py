@@ -8,8 +8,8 @@ import typer
 
 import hypotaxis
 from hypotaxis.cli import app
-from hypotaxis.config.recipe import load_recipe
 from hypotaxis.integrations.server.app import create_app
+from hypotaxis.recipes import load_recipe
 from tests.support import FIXTURES, story
 
 STORED = FIXTURES / "stored"

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from hypotaxis.api.io import dumps, read, read_all, write
     from hypotaxis.api.parser import Parser, load, parse
     from hypotaxis.api.uses import chunk, summarize
-    from hypotaxis.document import Document, Edu, Node, Relation, SecondaryEdge, Signal, Thread
+    from hypotaxis.document import Block, Document, Edu, Node, Relation, SecondaryEdge, Signal, Thread
     from hypotaxis.document.conversions import binarize, from_chain, from_constituents, to_dependencies
     from hypotaxis.errors import (
         HypotaxisError,
@@ -20,13 +20,14 @@ if TYPE_CHECKING:
     )
     from hypotaxis.evaluation import compare, evaluate
     from hypotaxis.formats.json_document import from_dict, to_dict
-    from hypotaxis.views.excerpt import Excerpt
+    from hypotaxis.uses.excerpt import Excerpt
 
 # ONNX Runtime reports its use to Microsoft unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
 __all__ = [
+    "Block",
     "Document",
     "Edu",
     "Excerpt",
@@ -65,12 +66,12 @@ _HOMES = {
     "api.io": "dumps read read_all write",
     "api.parser": "Parser load parse",
     "api.uses": "chunk summarize",
-    "document": "Document Edu Node Relation SecondaryEdge Signal Thread",
+    "document": "Block Document Edu Node Relation SecondaryEdge Signal Thread",
     "document.conversions": "binarize from_chain from_constituents to_dependencies",
     "errors": "HypotaxisError HypotaxisWarning InputError MissingExtraError ModelError UsageError",
     "evaluation": "compare evaluate",
     "formats.json_document": "from_dict to_dict",
-    "views.excerpt": "Excerpt",
+    "uses.excerpt": "Excerpt",
 }
 
 

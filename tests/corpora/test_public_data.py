@@ -3,11 +3,11 @@
 import pytest
 
 import hypotaxis
-from hypotaxis.decoding.arc_eager import NONE, ArcEager
 from hypotaxis.document import nodes
 from hypotaxis.document.conversions import lift_crossing
 from hypotaxis.files import visible_files
 from hypotaxis.formats.registry import format_of
+from hypotaxis.papers.jia2018.arc_eager import NONE, ArcEager
 from tests.support import DATA, arcs, needs_corpora
 
 pytestmark = needs_corpora

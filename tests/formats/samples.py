@@ -5,7 +5,7 @@ from functools import cache
 
 import hypotaxis
 from hypotaxis import SecondaryEdge, Signal
-from hypotaxis.formats import conll16, pdtb
+from hypotaxis.formats.relations import conll16, pdtb
 from tests.support import story
 
 RSTDT_TREE = """( Root (span 1 3)

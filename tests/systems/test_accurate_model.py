@@ -6,8 +6,8 @@ import pytest
 from huggingface_hub import try_to_load_from_cache
 
 import hypotaxis
-from hypotaxis.config.recipe import load_recipe
-from hypotaxis.runtime.folder import open_model
+from hypotaxis.model.folder import open_model
+from hypotaxis.recipes import load_recipe
 from tests.support import ORCHARD, ROOT, assert_sound, run
 
 ENCODER = load_recipe("accurate").encoder

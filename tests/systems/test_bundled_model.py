@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 import hypotaxis
 from hypotaxis import HypotaxisWarning, InputError, ModelError, Relation
-from hypotaxis.features.words import find_words
-from hypotaxis.runtime.folder import open_model
-from hypotaxis.systems.base import Request
+from hypotaxis.model.folder import open_model
+from hypotaxis.model.system import Request
 from hypotaxis.systems.joint import loading, reading, tree
+from hypotaxis.text.words import find_words
 from tests.support import CASES, ORCHARD, arcs, assert_sound, story
 
 UNDECODABLE = {"latin1.txt": "latin-1", "utf16.txt": "utf-16"}

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import torch
 
-from hypotaxis.config.recipe import load_recipe
-from hypotaxis.nn.bridge import tensors
+from hypotaxis.model.heads import tensors
+from hypotaxis.recipes import load_recipe
 from hypotaxis.training.joint import batches
 from hypotaxis.training.joint.examples import IGNORED
 from hypotaxis.training.joint.forward import head_scores

@@ -10,11 +10,11 @@ import torch
 
 import hypotaxis
 from hypotaxis import InputError, ModelError, UsageError
-from hypotaxis.config.recipe import load_recipe
+from hypotaxis.model.folder import open_model
+from hypotaxis.model.weights import load_weights
 from hypotaxis.nn.adapters import LowerLayerCache, add_adapters, merge_adapters
 from hypotaxis.nn.hub import load_encoder
-from hypotaxis.runtime.folder import open_model
-from hypotaxis.runtime.weights import load_weights
+from hypotaxis.recipes import load_recipe
 from hypotaxis.training.joint import teachers, unlabelled
 from hypotaxis.training.workers import Prepared
 from tests.support import ORCHARD, assert_sound, random_tree, story

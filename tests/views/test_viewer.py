@@ -5,8 +5,8 @@ import pytest
 
 import hypotaxis
 from hypotaxis.document.schemes import GUM_LABELS
-from hypotaxis.runtime.folder import open_model
-from hypotaxis.views.glossary import glossary_text
+from hypotaxis.model.folder import open_model
+from hypotaxis.uses.glossary import glossary_text
 from hypotaxis.views.page import html_page
 from tests.support import CASES, deep_tree, random_tree, story
 

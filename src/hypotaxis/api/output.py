@@ -11,8 +11,9 @@ from hypotaxis.api.rendering import Renderer
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.files import naming, naming_os_errors, replacing, visible_files, write_text
-from hypotaxis.formats import conll16, pdtb, standoff
-from hypotaxis.formats.registry import FORMATS, Format, format_named, format_of
+from hypotaxis.formats.format import Format
+from hypotaxis.formats.registry import FORMATS, format_named, format_of
+from hypotaxis.formats.relations import conll16, pdtb, standoff
 from hypotaxis.formats.sources import OnError, fail
 
 _LONGEST_NAME_BYTES = 200

@@ -11,13 +11,12 @@ import regex
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.files import naming
+from hypotaxis.model.folder import open_model
+from hypotaxis.model.system import Keep, Leaves, Only, Request, System
 from hypotaxis.parallel import ordered_map
 from hypotaxis.progress import Report, ignore
-from hypotaxis.runtime.folder import open_model
-from hypotaxis.systems.base import Keep, Leaves, Only, Request, System
-from hypotaxis.systems.dai2018.ensemble import Ensemble
+from hypotaxis.registry import load_system, voting
 from hypotaxis.systems.joint.system import JointSystem
-from hypotaxis.systems.registry import load_system
 
 Model = str | os.PathLike[str]
 # Past this, Python's share of the work leaves further threads idle.
@@ -35,7 +34,7 @@ class Parser:
         systems = [load_system(folder, self._threads) for folder in folders]
         if len(systems) != 1 and {system.needs for system in systems} != {"arguments"}:
             raise UsageError("only dai2018 models can vote together. Give one model, or several of those.")
-        self._system: System = systems[0] if len(systems) == 1 else Ensemble(systems)
+        self._system: System = systems[0] if len(systems) == 1 else voting(systems)
 
     def parse(
         self,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.files import naming
-from hypotaxis.formats.registry import Format
+from hypotaxis.formats.format import Format
 from hypotaxis.formats.sources import OnError, fail
 
 
@@ -58,6 +58,6 @@ class Renderer:
             from hypotaxis.views.diagram import svg_diagram
 
             return svg_diagram(document)
-        from hypotaxis.views.outline import outline
+        from hypotaxis.views.terminal import outline
 
         return "\n" * (position > 0) + outline(document, self.width, with_key=position == 0)

@@ -7,9 +7,9 @@ from hypotaxis.api.parser import Parser, default_parser
 from hypotaxis.document import Document
 from hypotaxis.errors import UsageError
 from hypotaxis.progress import Report, ignore
-from hypotaxis.views.chunks import find_chunks
-from hypotaxis.views.excerpt import Excerpt
-from hypotaxis.views.summary import find_summary
+from hypotaxis.uses.chunks import find_chunks
+from hypotaxis.uses.excerpt import Excerpt
+from hypotaxis.uses.summary import find_summary
 
 
 def ensure_tree(document: Document, parser: Callable[[], Parser], report: Report = ignore) -> Document:

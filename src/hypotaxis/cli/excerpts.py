@@ -24,7 +24,7 @@ def chunk(
     """Cut texts into chunks where their discourse is loosest. Prints a JSON object a line."""
     from hypotaxis.cli.job import Job
     from hypotaxis.formats.json_text import dump_json
-    from hypotaxis.views.chunks import find_chunks
+    from hypotaxis.uses.chunks import find_chunks
 
     job = Job(inputs, source_format, encoding, None, model, threads)
     chunks = (
@@ -45,7 +45,7 @@ def summarize(
     """Extract each text's most central sentences. Prints a JSON object a line."""
     from hypotaxis.cli.job import Job
     from hypotaxis.formats.json_text import dump_json
-    from hypotaxis.views.summary import find_summary
+    from hypotaxis.uses.summary import find_summary
 
     job = Job(inputs, source_format, encoding, None, model, threads)
     summaries = (find_summary(document, max_words) for document in job.with_trees())

@@ -14,7 +14,7 @@ from hypotaxis.api.uses import ensure_tree
 from hypotaxis.cli.messages import Failures
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
-from hypotaxis.formats.registry import Format
+from hypotaxis.formats.format import Format
 from hypotaxis.formats.sources import STDIN
 from hypotaxis.parallel import ordered_map
 from hypotaxis.progress import Report, WordCounter, paused_progress, progress_bar

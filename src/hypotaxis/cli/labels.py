@@ -10,6 +10,6 @@ def labels(
     ] = None,
 ) -> None:
     """Explain each label in a line, with an example."""
-    from hypotaxis.views.glossary import glossary_text
+    from hypotaxis.uses.glossary import glossary_text
 
     print(glossary_text([scheme] if scheme else ["gum", "pdtb"]), end="")

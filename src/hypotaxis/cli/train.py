@@ -26,17 +26,13 @@ def train(
     threads: o.Threads = None,
 ) -> None:
     """Train a model. If the run is cut off, the same command resumes it."""
-    from hypotaxis.config.recipe import JointRecipe, load_recipe
     from hypotaxis.corpora import open_corpus
+    from hypotaxis.recipes import load_recipe
+    from hypotaxis.registry import SYSTEMS
 
     chosen = load_recipe(recipe, [*(settings or ()), *([] if seed is None else [f"seed={seed}"])])
-    data = open_corpus(corpus, source_format, encoding, chosen.pdtb_split)
-    require_extra(
-        "train",
-        "torch",
-        "safetensors",
-        *(("transformers", "onnx") if isinstance(chosen, JointRecipe) else ("spacy",)),
-    )
+    data = open_corpus(corpus, source_format, encoding, chosen.corpora[0].pdtb_split)
+    require_extra(*SYSTEMS[chosen.system].training_needs)
 
     import torch
 

@@ -10,7 +10,9 @@ from hypotaxis.document import Document
 from hypotaxis.document.alignment import move_onto
 from hypotaxis.errors import warn
 from hypotaxis.files import naming, read_text
-from hypotaxis.formats import conllu, pdtb, rsd
+from hypotaxis.formats.disrpt import conllu
+from hypotaxis.formats.relations import pdtb
+from hypotaxis.formats.trees import rsd
 
 _CREDIT = (
     "GUM (Zeldes 2017, https://gucorpling.org/gum/), annotated by the people whom its licence file "

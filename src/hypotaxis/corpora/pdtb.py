@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hypotaxis.corpora.corpus import SPLITS, Corpus
 from hypotaxis.document import Document
-from hypotaxis.formats import standoff
+from hypotaxis.formats.relations import standoff
 from hypotaxis.formats.sources import read_documents
 
 SECTIONS = {

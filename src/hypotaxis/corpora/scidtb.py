@@ -6,7 +6,7 @@ from pathlib import Path
 from hypotaxis.corpora.corpus import Corpus
 from hypotaxis.document import Document
 from hypotaxis.files import naming, read_text, visible_files
-from hypotaxis.formats import scidtb
+from hypotaxis.formats.trees import scidtb
 
 _FOLDERS = {"train": "train", "dev": "dev/gold", "test": "test/gold"}
 _CREDIT = "SciDTB (Yang and Li 2018) states no licence: use this model for experiments only."

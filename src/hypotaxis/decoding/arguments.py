@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hypotaxis.features.units import REACH
-from hypotaxis.features.words import Flags, Floats, Ints
+from hypotaxis.text.units import REACH
+from hypotaxis.text.words import Flags, Floats, Ints
 
 _SHORTLIST = 6
 

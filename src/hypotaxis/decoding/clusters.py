@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hypotaxis.features.words import Floats, Ints
+from hypotaxis.text.words import Floats, Ints
 
 _SWEEPS = 4
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hypotaxis.decoding.labels import ANCESTORS, SIZE, Arcs
-from hypotaxis.features.words import Flags, Floats, Ints
+from hypotaxis.text.words import Flags, Floats, Ints
 
 _LEAST_DOUBT = 5e-5
 

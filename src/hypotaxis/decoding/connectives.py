@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hypotaxis.features.units import Units
-from hypotaxis.features.words import Floats, Words
+from hypotaxis.text.units import Units
+from hypotaxis.text.words import Floats, Words
 
 # Paired connectives are too rare in GDTB to learn, so the first half is looked for from the second.
 _FIRST_HALVES = {

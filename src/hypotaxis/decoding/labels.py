@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hypotaxis.decoding.topdown import Level
-from hypotaxis.features.words import Floats, Ints
+from hypotaxis.text.words import Floats, Ints
 
 ARC_EVIDENCE = 8
 ANCESTORS, _HEADSHIP, SIZE = 3, 4, 6

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hypotaxis.features.units import Units
-from hypotaxis.features.words import BLOCK_START, EDU_START, INSIDE, SENTENCE_START, Floats, Ints, Words
+from hypotaxis.text.units import Units
+from hypotaxis.text.words import BLOCK_START, EDU_START, INSIDE, SENTENCE_START, Floats, Ints, Words
 
 LONGEST_EDU = 80
 

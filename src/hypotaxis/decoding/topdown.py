@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hypotaxis.features.words import SENTENCE_START, Floats, Ints
+from hypotaxis.text.words import SENTENCE_START, Floats, Ints
 
 # Scoring every split of every span is quadratic. A span wider than any in a treebank is therefore
 # split at one of a few strong boundaries near its middle.

@@ -7,10 +7,32 @@ from hypotaxis.document.spans import Span
 
 Nuclearity = Literal["nucleus", "satellite"]
 RelationType = Literal["explicit", "implicit", "altlex", "altlexc", "entrel", "hypophora", "norel"]
+BlockKind = Literal[
+    "heading", "paragraph", "item", "row", "code", "quote", "caption", "note", "turn", "metadata"
+]
 EduRange = tuple[int, int]
 """The indices of a constituent's first and last EDU."""
 
 TYPES_WITH_SENSES = ("explicit", "implicit", "altlex", "altlexc")
+VERBATIM_KINDS = ("code", "row", "metadata")
+"""The blocks that are not prose."""
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A piece of the layout. A run of items is a list, and a run of rows is a table, header first."""
+
+    start: int
+    end: int
+    kind: BlockKind = "paragraph"
+    level: int | None = None
+    """Of a heading, or of an item's nesting, from 1."""
+    page: int | None = None
+    """Where it starts, from 1."""
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
 
 
 @dataclass(frozen=True, slots=True)

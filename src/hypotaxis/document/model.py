@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from hypotaxis.document import nodes
-from hypotaxis.document.layers import Edu, Relation, RelationType, SecondaryEdge, Signal, Thread
+from hypotaxis.document.layers import Block, Edu, Relation, RelationType, SecondaryEdge, Signal, Thread
 from hypotaxis.document.spans import Span, split_at_spaces
 from hypotaxis.errors import InputError
 
@@ -29,6 +29,9 @@ class Document:
     syntax: tuple[tuple[str, str], ...] | None = None
     secondary_edges: tuple[SecondaryEdge, ...] | None = None
     signals: tuple[Signal, ...] | None = None
+    blocks: tuple[Block, ...] | None = None
+    source: str | None = field(default=None, compare=False)
+    """The file that it was read from. It is not stored."""
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:
@@ -71,6 +74,7 @@ def _check_spans(document: Document) -> None:
         "paragraph": document.paragraphs,
         "sentence": document.sentences,
         "token": document.tokens,
+        "block": [block.span for block in document.blocks or ()],
         "EDU": [edu.span for edu in document.edus or ()],
     }
     for name, spans in partitions.items():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from tokenizers import Tokenizer
 
-from hypotaxis.features.words import Ints, Words
+from hypotaxis.text.words import Ints, Words
 
 # Beyond this a word is a URL or a blob, and the rest of it says nothing about discourse.
 _MAX_WORD_CHARACTERS = 40

@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from hypotaxis.config.validation import first_problem
-from hypotaxis.document import Document, Edu, Relation, SecondaryEdge, Signal, Span, Thread, spans
+from hypotaxis.document import Block, Document, Edu, Relation, SecondaryEdge, Signal, Span, Thread, spans
 from hypotaxis.errors import InputError
 from hypotaxis.formats import json_schema
 from hypotaxis.formats.json_schema import DOCUMENT_FORMAT
 from hypotaxis.formats.json_text import dump_json, load_json
+from hypotaxis.validation import first_problem
 
 Stored = TypeVar("Stored")
 Item = TypeVar("Item")
@@ -72,6 +72,7 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
             lambda s: Signal(s.type, s.subtype, tuple(s.spans), s.source, s.secondary_edge, s.status),
             stored.signals,
         ),
+        blocks=_each(lambda b: Block(*tight(b.span), b.kind, b.level, b.page), stored.blocks),
     )
 
 
@@ -86,7 +87,7 @@ def to_dict(document: Document) -> dict[str, Any]:
     has_tree = document.has_tree
     for layer in fields(document):
         items = getattr(document, layer.name)
-        if layer.name not in result and items is not None:
+        if layer.name not in result and isinstance(items, tuple | list):
             result[layer.name] = [
                 _edu(item, has_tree) if isinstance(item, Edu) else _plain(item) for item in items
             ]
@@ -104,9 +105,12 @@ def _edu(edu: Edu, has_tree: bool) -> dict[str, Any]:
 def _plain(item: Any) -> Any:
     if isinstance(item, tuple):
         return [_plain(part) for part in item]
+    if isinstance(item, Block):
+        values = {"span": list(item.span), "kind": item.kind, "level": item.level, "page": item.page}
+        return {name: value for name, value in values.items() if value is not None}
     if isinstance(item, Relation | Thread | SecondaryEdge | Signal):
-        values = ((field.name, getattr(item, field.name)) for field in fields(item))
-        return {name: _plain(value) for name, value in values if value is not None}
+        values = {field.name: getattr(item, field.name) for field in fields(item)}
+        return {name: _plain(value) for name, value in values.items() if value is not None}
     return item
 
 

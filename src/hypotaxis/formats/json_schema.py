@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation, StrictInt
 
-from hypotaxis.document.layers import Nuclearity, RelationType
+from hypotaxis.document.layers import BlockKind, Nuclearity, RelationType
 
 DOCUMENT_FORMAT = 1
 
@@ -34,6 +34,13 @@ class Relation(BaseModel):
     arg1: list[Span] | None = None
     arg2: list[Span] | None = None
     confidence: Probability | None = None
+
+
+class Block(BaseModel):
+    span: Span
+    kind: BlockKind
+    level: Annotated[StrictInt, Field(ge=1)] | None = Field(None, description="Of a heading or an item.")
+    page: Annotated[StrictInt, Field(ge=1)] | None = Field(None, description="Where it starts.")
 
 
 class Thread(BaseModel):
@@ -75,3 +82,4 @@ class Document(BaseModel):
     syntax: list[tuple[str, str]] | None = Field(None, description="Each token's POS tag and function.")
     secondary_edges: list[SecondaryEdge] | None = None
     signals: list[Signal] | None = None
+    blocks: list[Block] | None = None

@@ -1,70 +1,19 @@
 """The table of formats: their extensions, readers, writers, and the layers that they keep."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
 
-from hypotaxis.document import Document
 from hypotaxis.errors import UsageError
-from hypotaxis.formats import (
-    conllu,
-    dis,
-    json_document,
-    pdtb_csv,
-    plain,
-    rels,
-    rs3_reader,
-    rs3_writer,
-    rsd,
-    scidtb,
-)
+from hypotaxis.formats import documents, json_document
+from hypotaxis.formats.disrpt import conllu, rels
+from hypotaxis.formats.format import Format
+from hypotaxis.formats.relations import pdtb_csv
+from hypotaxis.formats.trees import dis, rs3_reader, rs3_writer, rsd, scidtb
 
-Reader = Callable[[str, str], Iterator[Document]]
-"""Takes a file's text, and the id for a document that has none."""
-
-LAYERS: dict[str, Callable[[Document], object]] = {
-    "paragraphs": lambda d: len(d.paragraphs or ()) > 1,
-    "sentences": lambda d: d.sentences,
-    "EDUs": lambda d: d.edus,
-    "tree": lambda d: d.has_tree,
-    "nuclearity and attachment order": lambda d: d.has_tree,
-    "relations": lambda d: any(r.arg1 for r in d.relations or ()),
-    "connectives": lambda d: any(r.connective for r in d.relations or ()),
-    "secondary edges and signals": lambda d: d.secondary_edges or d.signals,
-    "tokens": lambda d: d.tokens,
-    "threads": lambda d: d.threads,
-    "confidences": lambda d: (
-        {e.confidence for e in d.edus or ()}.union(r.confidence for r in d.relations or ()) - {None}
-    ),
-    "meta": lambda d: d.meta,
-}
 _TREE = ("EDUs", "tree", "nuclearity and attachment order")
 _ERST = (*_TREE, "secondary edges and signals")
 _RELATIONS = ("paragraphs", "relations", "connectives")
 _TOKENS = ("EDUs", "connectives", "tokens")
-
-
-@dataclass(frozen=True)
-class Format:
-    name: str
-    extensions: tuple[str, ...] = ()
-    read: Reader | None = None
-    write: Callable[[Document], str] | None = None
-    keeps: tuple[str, ...] = tuple(LAYERS)
-    needs: tuple[str, ...] = ()
-    """The document's fields, of which one at least must be annotated."""
-    joins: bool = False
-    """Whether one file can hold several documents."""
-    header: str = ""
-    is_folder: bool = False
-    is_view: bool = False
-
-    def dropped(self, document: Document) -> list[str]:
-        keeps = self.keeps
-        if self.write and self.name.startswith("rels") and document.relations is None:
-            keeps = (*keeps, "tree")
-        return [layer for layer, is_present in LAYERS.items() if layer not in keeps and is_present(document)]
 
 
 def _disrpt(suffix: str, year: int) -> list[Format]:
@@ -104,8 +53,7 @@ def _disrpt(suffix: str, year: int) -> list[Format]:
 FORMATS = {
     item.name: item
     for item in [
-        Format("text", (".txt", ".md", ".markdown"), plain.read_text, plain.write_text, ("paragraphs",)),
-        Format("edus", (".edus",), plain.read_edus, plain.write_edus, ("paragraphs", "EDUs"), ("edus",)),
+        *documents.FORMATS,
         Format("json", (".json", ".jsonl"), json_document.read, json_document.write, joins=True),
         Format("rs3", (".rs3",), rs3_reader.read, rs3_writer.write, _TREE, ("edus",)),
         Format("rs4", (".rs4",), rs3_reader.read, partial(rs3_writer.write, erst=True), _ERST, ("edus",)),

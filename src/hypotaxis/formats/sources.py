@@ -10,10 +10,13 @@ from typing import BinaryIO
 from hypotaxis.document import MAX_CHARACTERS, Document
 from hypotaxis.errors import InputError, warn
 from hypotaxis.files import decode, naming, visible_files
-from hypotaxis.formats import json_document, rs3_reader, standoff
+from hypotaxis.formats import json_document
+from hypotaxis.formats.format import Format
 from hypotaxis.formats.json_text import load_json
-from hypotaxis.formats.registry import FORMATS, Format, format_named, format_of
-from hypotaxis.formats.standoff import Loader
+from hypotaxis.formats.registry import FORMATS, format_named, format_of
+from hypotaxis.formats.relations import standoff
+from hypotaxis.formats.relations.standoff import Loader
+from hypotaxis.formats.trees import rs3_reader
 
 STDIN = "-"
 MAX_FILE_BYTES = 500_000_000

@@ -1,20 +1,17 @@
 """Lets the production decoders call a torch network."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import nn
 
+from hypotaxis.model.heads import tensors
 from hypotaxis.parallel import ordered_map
 
 _Array = NDArray[np.generic]
-
-
-def tensors(arrays: Mapping[str, _Array], device: torch.device | str = "cpu") -> dict[str, Tensor]:
-    return {name: torch.from_numpy(np.ascontiguousarray(array)).to(device) for name, array in arrays.items()}
 
 
 class TorchScorer:

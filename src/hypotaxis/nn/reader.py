@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from hypotaxis.features.words import SHAPES
-from hypotaxis.nn.blocks import FeatureEmbedding
+from hypotaxis.model.heads import FeatureEmbedding
+from hypotaxis.text.words import SHAPES
 
 BOUNDARY_TAGS = 3
 CONNECTIVE_TAGS = 3

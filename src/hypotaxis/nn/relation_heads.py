@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from hypotaxis.features.units import BUCKETS, CANDIDATE_FEATURES, REACH, SENSE_FEATURES
-from hypotaxis.nn.blocks import FeatureEmbedding, masked_softmax, output_layer
+from hypotaxis.model.heads import FeatureEmbedding, masked_softmax, output_layer
+from hypotaxis.text.units import BUCKETS, CANDIDATE_FEATURES, REACH, SENSE_FEATURES
 
 
 class LinkScorer(nn.Module):

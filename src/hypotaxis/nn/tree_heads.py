@@ -4,9 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence, pack_sequence
 
-from hypotaxis.features.units import BUCKETS, HEAD_FEATURES, SPLIT_FEATURES
-from hypotaxis.nn.blocks import FeatureEmbedding, masked_softmax, output_layer
-from hypotaxis.nn.jia2018 import CohesionMemory
+from hypotaxis.model.heads import CohesionMemory, FeatureEmbedding, masked_softmax, output_layer
+from hypotaxis.text.units import BUCKETS, HEAD_FEATURES, SPLIT_FEATURES
 
 _MEMORY_STRENGTH = 15.0
 

@@ -4,12 +4,12 @@ import os
 
 from hypotaxis.errors import ModelError
 from hypotaxis.features.subwords import SubwordEncoder
+from hypotaxis.model.folder import ModelFolder
+from hypotaxis.model.weights import load_weights
 from hypotaxis.nn.adapters import add_adapters, merge_adapters
 from hypotaxis.nn.bridge import SideBySideScorer, tensors
 from hypotaxis.nn.hub import load_encoder
 from hypotaxis.nn.joint import JointNetwork
-from hypotaxis.runtime.folder import ModelFolder
-from hypotaxis.runtime.weights import load_weights
 from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
 

@@ -1,8 +1,8 @@
 """The model card: what a model learnt from, under which licences, and where it fails."""
 
-from hypotaxis.config.recipe import JointRecipe, Recipe, TaggedRecipe
 from hypotaxis.corpora.corpus import Corpus
 from hypotaxis.evaluation.report import Scores
+from hypotaxis.model.recipe import Recipe
 
 _SETTINGS = {
     "raw_text": "From raw text",
@@ -13,10 +13,6 @@ _FIGURES = {
     "raw_text": ("segmentation.f1", "parseval.full", "attachment.uas", "connectives.f1", "end_to_end.exact"),
     "gold_edus": ("parseval.full", "attachment.uas", "attachment.las"),
     "gold_arguments": ("explicit.accuracy", "implicit.accuracy", "implicit.macro_f1"),
-}
-_ENCODER_LICENCES = {
-    "sentence-transformers/all-MiniLM-L6-v2": "Apache 2.0",
-    "FacebookAI/roberta-large": "MIT",
 }
 
 
@@ -45,8 +41,7 @@ def model_card(recipe: Recipe, corpus: Corpus, scores: Scores) -> str:
             f"- {len(documents)} training documents of {words:,} words"
             + (f", in these genres: {', '.join(genres)}." if genres else "."),
             f"- {corpus.credit}",
-            f"- {_starting_point(recipe)}",
-            *_teaching(recipe),
+            *(f"- {line}" for line in recipe.credits()),
             "",
             "## Dev scores",
             "",
@@ -64,23 +59,3 @@ def model_card(recipe: Recipe, corpus: Corpus, scores: Scores) -> str:
             "",
         ]
     )
-
-
-def _teaching(recipe: Recipe) -> list[str]:
-    if not (isinstance(recipe, JointRecipe) and recipe.unlabelled):
-        return []
-    names = ", ".join(f"`{name}`" for name in recipe.teachers)
-    return [
-        f"- It also learnt from the text in `{recipe.unlabelled}`, model-labelled by {names}. "
-        "The licences of that text and of each teacher apply too."
-    ]
-
-
-def _starting_point(recipe: Recipe) -> str:
-    if isinstance(recipe, TaggedRecipe):
-        return f"It needs the spaCy pipeline `{recipe.pipeline}`, whose licence applies too."
-    assert isinstance(recipe, JointRecipe)
-    if recipe.start_from:
-        return f"It started from the model `{recipe.start_from}`, whose card's licences apply too."
-    licence = _ENCODER_LICENCES.get(recipe.encoder, "see its own card for its licence")
-    return f"The encoder started as `{recipe.encoder}` ({licence})."

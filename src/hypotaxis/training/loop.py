@@ -10,12 +10,12 @@ import numpy as np
 import torch
 from safetensors.numpy import load_file, save_file
 
-from hypotaxis.config.recipe import Recipe
 from hypotaxis.document import Document
 from hypotaxis.errors import UsageError
 from hypotaxis.files import read_text, replacing, write_text
+from hypotaxis.model.learn import Learner
+from hypotaxis.model.recipe import Recipe
 from hypotaxis.progress import progress_bar
-from hypotaxis.training.learner import Learner
 
 Log = Callable[[str], None]
 
@@ -55,7 +55,7 @@ def fit(
     if epoch:
         learner.restore(load_file(checkpoint(epoch)))
         log(f"resuming after epoch {epoch}")
-    while epoch < recipe.all_epochs and epoch - history.best_epoch < recipe.patience:
+    while epoch < recipe.all_epochs and epoch - history.best_epoch < recipe.training.patience:
         epoch += 1
         start = time.perf_counter()
         learner.start_epoch(epoch, checkpoints)
@@ -75,7 +75,7 @@ def fit(
 
 def _run_epoch(learner: Learner, recipe: Recipe, epoch: int) -> float:
     # Seeding each epoch anew makes a resumed run equal to an unbroken one.
-    random = np.random.default_rng([recipe.seed, epoch])
+    random = np.random.default_rng([recipe.training.seed, epoch])
     torch.manual_seed(int(random.integers(2**31)))
     batches = learner.batches(random)
     total = 0.0

@@ -3,35 +3,24 @@
 import hashlib
 import json
 import shutil
-from importlib import import_module
 from pathlib import Path
 
 import torch
 
-from hypotaxis.config.manifest import MANIFEST, Manifest
-from hypotaxis.config.recipe import Recipe, to_toml
 from hypotaxis.corpora.corpus import Corpus
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
 from hypotaxis.evaluation import evaluate
 from hypotaxis.evaluation.report import Scores
 from hypotaxis.files import read_text, visible_files, write_text
-from hypotaxis.runtime.folder import ModelFolder, checksum
-from hypotaxis.systems.base import Keep, Request, System
-from hypotaxis.systems.registry import load_system
+from hypotaxis.model.folder import ModelFolder, checksum
+from hypotaxis.model.manifest import MANIFEST, Manifest
+from hypotaxis.model.recipe import Recipe
+from hypotaxis.model.system import Keep, Request, System
+from hypotaxis.registry import load_system, make_learner
 from hypotaxis.training import loop
 from hypotaxis.training.card import model_card
-from hypotaxis.training.learner import Learner
 
-_LEARNERS = {
-    "joint": "joint.learner:JointLearner",
-    "adapted": "joint.adapted:AdaptedLearner",
-    "memory": "jia2018.neural:NeuralLearner",
-    "stack-lstm": "jia2018.neural:NeuralLearner",
-    "perceptron": "jia2018.perceptron:PerceptronLearner",
-    "mst": "jia2018.mst:MstLearner",
-    "senses": "dai2018:SenseLearner",
-}
 _SCORES = "scores.json"
 
 
@@ -46,9 +35,8 @@ def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores
         return dict(json.loads(read_text(folder / _SCORES))["dev"])
     checkpoints = folder / "_checkpoints"
     history = loop.read_history(checkpoints, run)
-    torch.manual_seed(recipe.seed)
-    module, _, name = _LEARNERS[recipe.system].partition(":")
-    learner: Learner = getattr(import_module(f"hypotaxis.training.{module}"), name)(recipe, documents)
+    torch.manual_seed(recipe.training.seed)
+    learner = make_learner(recipe, documents)
     for note in (f"{len(documents)} training and {len(dev)} dev documents", *learner.notes):
         log(note)
     loop.fit(learner, recipe, dev, checkpoints, history, log)
@@ -68,7 +56,7 @@ def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores
         "seconds": round(history.seconds),
     }
     write_text(folder / _SCORES, json.dumps({"dev": scores, "training": training}, indent=1) + "\n")
-    write_text(folder / "recipe.toml", to_toml(recipe))
+    write_text(folder / "recipe.toml", recipe.to_toml())
     write_text(folder / "README.md", model_card(recipe, corpus, scores))
     # The manifest comes last: a folder that has one is whole.
     write_text(folder / MANIFEST, manifest.model_dump_json() + "\n")
@@ -78,7 +66,7 @@ def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores
 
 def _digest(recipe: Recipe, documents: list[Document]) -> str:
     """A run may resume on another device."""
-    digest = hashlib.sha256(recipe.model_dump_json(exclude={"device"}).encode())
+    digest = hashlib.sha256(recipe.model_dump_json(exclude={"training": {"device"}}).encode())
     for document in documents:
         digest.update(ascii((document.text, document.edus, document.relations)).encode())
     return digest.hexdigest()

@@ -1,1 +1,1 @@
-"""What people see and use: outlines, pages, diagrams, chunks and summaries."""
+"""Documents as people see them: in a terminal, as a page, and as a diagram."""

@@ -9,8 +9,8 @@ from hypotaxis.document.centrality import depths
 from hypotaxis.document.schemes import coarse_class
 from hypotaxis.document.spans import Span, SpanIndex, one_line
 from hypotaxis.files import naming
+from hypotaxis.uses.glossary import arc_meaning, relation_meaning
 from hypotaxis.views.diagram import DOUBTFUL, drawable_nodes
-from hypotaxis.views.glossary import arc_meaning, relation_meaning
 
 _QUOTED = 160
 

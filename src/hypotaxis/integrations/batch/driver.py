@@ -12,9 +12,9 @@ from hypotaxis.formats.sources import default_ids
 from hypotaxis.integrations.batch import shards
 from hypotaxis.integrations.batch.cluster import connected
 from hypotaxis.integrations.batch.worker import BatchOptions, Worker, part_path
+from hypotaxis.model.folder import bundled_models, checksum, open_model
+from hypotaxis.model.system import Request
 from hypotaxis.progress import progress_bar
-from hypotaxis.runtime.folder import bundled_models, checksum, open_model
-from hypotaxis.systems.base import Request
 
 ERRORS = "_errors.jsonl"
 _RUN = "_run.json"

@@ -14,8 +14,8 @@ from hypotaxis.files import naming, visible_files
 from hypotaxis.formats.json_document import from_dict
 from hypotaxis.formats.json_text import dump_json, load_json
 from hypotaxis.formats.registry import format_named, format_of
+from hypotaxis.formats.relations.standoff import Loader
 from hypotaxis.formats.sources import OnError, file_loaders, line_loaders, load_each, readable_files
-from hypotaxis.formats.standoff import Loader
 
 SHARD_BYTES = 100_000
 

@@ -12,7 +12,7 @@ from hypotaxis.files import replacing, write_text
 from hypotaxis.formats import json_document
 from hypotaxis.formats.json_text import dump_json, load_json
 from hypotaxis.integrations.batch.shards import Piece, read_piece
-from hypotaxis.systems.base import Keep, Leaves, Only
+from hypotaxis.model.system import Keep, Leaves, Only
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
 from hypotaxis.formats.registry import format_named
-from hypotaxis.systems.base import Keep, Leaves, Only
+from hypotaxis.model.system import Keep, Leaves, Only
 
 MAX_TEXTS = 1000
 

@@ -3,7 +3,7 @@
 from tokenizers import Tokenizer
 
 from hypotaxis.features.subwords import SubwordEncoder
-from hypotaxis.runtime.folder import ModelFolder
+from hypotaxis.model.folder import ModelFolder
 from hypotaxis.runtime.onnx import OnnxScorer
 from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from hypotaxis.decoding.segments import softmax
 from hypotaxis.features.subwords import SubwordEncoder, Subwords, cover
-from hypotaxis.features.units import Units
-from hypotaxis.features.words import Floats, Ints, Words
 from hypotaxis.progress import Report
 from hypotaxis.runtime.scorer import Array, Scorer
 from hypotaxis.systems.joint.settings import JointSettings
+from hypotaxis.text.units import Units
+from hypotaxis.text.words import Floats, Ints, Words
 
 _EDUS_A_CALL = 96
 _EDUS_IN_ORDER, _EDU_MARGIN = 2048, 96

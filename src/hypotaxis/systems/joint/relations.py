@@ -10,13 +10,13 @@ from hypotaxis.decoding.connectives import Connective, find_connectives
 from hypotaxis.decoding.segments import softmax
 from hypotaxis.document import Relation, Span, spans
 from hypotaxis.document.layers import TYPES_WITH_SENSES, RelationType
-from hypotaxis.features.layout import find_paragraphs
-from hypotaxis.features.units import Units, sense_inputs
-from hypotaxis.features.words import Floats, Ints, Words
 from hypotaxis.runtime.scorer import Array, Scorer
 from hypotaxis.systems.joint.reading import WordStates
 from hypotaxis.systems.joint.senses import choose_senses, connective_scores
 from hypotaxis.systems.joint.settings import LINK_TYPES, JointSettings
+from hypotaxis.text.layout import find_paragraphs
+from hypotaxis.text.units import Units, sense_inputs
+from hypotaxis.text.words import Floats, Ints, Words
 
 _ANCHORS_A_CALL = 256
 _RELATIONS_A_CALL = 32

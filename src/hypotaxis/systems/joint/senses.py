@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from hypotaxis.decoding.chains import ChainScores
 from hypotaxis.decoding.segments import softmax
 from hypotaxis.document import Relation
 from hypotaxis.document.schemes import SENSE_CLASSES
 from hypotaxis.document.spans import SpanIndex, one_line
-from hypotaxis.features.words import Floats
+from hypotaxis.model.relations.chains import ChainScores
 from hypotaxis.systems.joint.settings import JointSettings
+from hypotaxis.text.words import Floats
 
 # The network has seen a rare connective a few times; the counts keep it to the senses that it had.
 _CONNECTIVE_WEIGHT = 1.5

@@ -7,17 +7,17 @@ import numpy as np
 from hypotaxis.decoding import segments
 from hypotaxis.decoding.confidence import arc_features
 from hypotaxis.document import Document, Edu, Span, spans
-from hypotaxis.features.layout import find_paragraphs
 from hypotaxis.features.subwords import SubwordEncoder
-from hypotaxis.features.units import Units, given_units
-from hypotaxis.features.words import SENTENCE_START, Floats, Words, find_words
+from hypotaxis.model.system import Request
 from hypotaxis.runtime.scorer import Scorer
-from hypotaxis.systems.base import Request
 from hypotaxis.systems.joint import tree
 from hypotaxis.systems.joint.reading import UnitStates, WordStates, read_units, read_words
 from hypotaxis.systems.joint.relations import RelationFinder
 from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.threads import find_threads
+from hypotaxis.text.layout import find_paragraphs
+from hypotaxis.text.units import Units, given_units
+from hypotaxis.text.words import SENTENCE_START, Floats, Words, find_words
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,8 @@ class JointSystem:
         )
 
     def _bare(self, document: Document) -> Document:
-        return Document(document.text, document.id, self.settings.scheme, document.meta)
+        bare = Document(document.text, document.id, self.settings.scheme, document.meta)
+        return replace(bare, blocks=document.blocks, source=document.source)
 
     def segment(self, document: Document, request: Request) -> Segmented:
         words = find_words(document, keep_edus=request.keep == "edus")

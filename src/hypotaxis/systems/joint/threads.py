@@ -6,11 +6,11 @@ import numpy as np
 
 from hypotaxis.decoding.clusters import modular_clusters
 from hypotaxis.document import Thread
-from hypotaxis.features.units import Units
-from hypotaxis.features.vocabulary import Vocabulary
-from hypotaxis.features.words import BLOCK_START, SENTENCE_START, Floats, Ints, Words
 from hypotaxis.runtime.scorer import Scorer
 from hypotaxis.systems.joint.reading import WordStates
+from hypotaxis.text.units import Units
+from hypotaxis.text.vocabulary import Vocabulary
+from hypotaxis.text.words import BLOCK_START, SENTENCE_START, Floats, Ints, Words
 
 _LONGEST_WHOLE_BLOCK = 130
 _PASSAGE_WORDS = 45

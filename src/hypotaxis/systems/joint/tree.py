@@ -10,11 +10,11 @@ from hypotaxis.decoding.segments import softmax
 from hypotaxis.decoding.topdown import split_top_down
 from hypotaxis.document import Edu, Span
 from hypotaxis.document.schemes import coarse_class
-from hypotaxis.features.units import Units
-from hypotaxis.features.words import Floats, Ints
 from hypotaxis.runtime.scorer import Array, Scorer
 from hypotaxis.systems.joint.reading import UnitStates
 from hypotaxis.systems.joint.settings import JointSettings
+from hypotaxis.text.units import Units
+from hypotaxis.text.words import Floats, Ints
 
 _SPLITS_A_CALL = 1024
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from hypotaxis.config.recipe import AdaptedRecipe
 from hypotaxis.document import Document
+from hypotaxis.model.recipe import AdaptedRecipe
+from hypotaxis.model.weights import save_weights
 from hypotaxis.nn.adapters import LowerLayerCache, add_adapters
-from hypotaxis.runtime.weights import save_weights
 from hypotaxis.systems.adapted import AdaptedSettings
 from hypotaxis.training.joint.calibration import calibrated
 from hypotaxis.training.joint.learner import JointLearner
@@ -22,12 +22,14 @@ class AdaptedLearner(JointLearner):
 
     def choose_trained_weights(self, encoder: Any) -> None:
         recipe = self.recipe
-        layers = add_adapters(encoder, recipe.frozen_layers, max(recipe.layers), recipe.adapter_rank)
-        if not (recipe.frozen_layers and recipe.inputs_repeat):
+        layers = add_adapters(
+            encoder, recipe.encoder.frozen_layers, max(recipe.encoder.layers), recipe.encoder.adapter_rank
+        )
+        if not (recipe.encoder.frozen_layers and recipe.inputs_repeat):
             return
-        LowerLayerCache(encoder, layers[: recipe.frozen_layers])
+        LowerLayerCache(encoder, layers[: recipe.encoder.frozen_layers])
         # Dropout below the adapters would be remembered along with the states.
-        upper = set(layers[recipe.frozen_layers :].modules())
+        upper = set(layers[recipe.encoder.frozen_layers :].modules())
         for module in encoder.modules():
             if isinstance(module, nn.Dropout) and module not in upper:
                 module.p = 0

@@ -10,12 +10,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from hypotaxis.config.recipe import JointRecipe
 from hypotaxis.decoding.topdown import all_splits
 from hypotaxis.features.subwords import SubwordEncoder
-from hypotaxis.features.units import Units, sense_inputs
-from hypotaxis.features.words import BLOCK_START, EDU_START, SENTENCE_START, Ints, Words
+from hypotaxis.model.recipe import JointRecipe
 from hypotaxis.runtime.scorer import Array
+from hypotaxis.text.units import Units, sense_inputs
+from hypotaxis.text.words import BLOCK_START, EDU_START, SENTENCE_START, Ints, Words
 from hypotaxis.training.joint.examples import IGNORED, Example, RelationTargets, TreeTargets
 
 _WITHOUT_PARAGRAPHS = 0.08
@@ -117,9 +117,9 @@ class _Builder:
         """Windows of one length that are cut anew each time, and each word's first subword in them."""
         subwords, recipe = self._subwords.encode(words), self._recipe
         ids, length = subwords.ids.copy(), len(subwords.ids)
-        ids[self._random.random(length) < recipe.word_dropout] = self._subwords.special.unknown
-        fewest = math.ceil(length / recipe.window)
-        count = int(self._random.integers(fewest, int(fewest * recipe.window_variety) + 1))
+        ids[self._random.random(length) < recipe.training.word_dropout] = self._subwords.special.unknown
+        fewest = math.ceil(length / recipe.encoder.window)
+        count = int(self._random.integers(fewest, int(fewest * recipe.training.window_variety) + 1))
         size = math.ceil(length / count)
         starts = np.minimum(np.arange(count) * size, length - size)
         window = subwords.firsts // size

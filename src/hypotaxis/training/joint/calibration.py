@@ -10,11 +10,11 @@ from hypotaxis.decoding.segments import softmax
 from hypotaxis.document import Document, Edu, Span
 from hypotaxis.document.schemes import coarse_class, senses_at
 from hypotaxis.document.spans import SpanIndex
-from hypotaxis.features.words import Flags, Floats
-from hypotaxis.systems.base import Request
+from hypotaxis.model.system import Request
 from hypotaxis.systems.joint.reading import read_units
 from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
+from hypotaxis.text.words import Flags, Floats
 from hypotaxis.training.joint.examples import labelled_relations
 
 _TEMPERATURES = np.arange(0.8, 5.01, 0.1).round(1).tolist()

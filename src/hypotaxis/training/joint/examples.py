@@ -10,9 +10,9 @@ from hypotaxis.document.conversions import binary_nodes, contiguous_nodes
 from hypotaxis.document.layers import TYPES_WITH_SENSES
 from hypotaxis.document.schemes import sense_at
 from hypotaxis.document.spans import SpanIndex
-from hypotaxis.features.units import REACH, Units, given_units
-from hypotaxis.features.words import Floats, Ints, Words, find_words, punctuated_sentences
 from hypotaxis.systems.joint.settings import LINK_TYPES, Direction, JointSettings
+from hypotaxis.text.units import REACH, Units, given_units
+from hypotaxis.text.words import Floats, Ints, Words, find_words, punctuated_sentences
 
 IGNORED = -100
 FOREST_LABEL = "unlinked"

@@ -8,14 +8,14 @@ from torch import Tensor
 
 from hypotaxis.document import Document, Relation
 from hypotaxis.features.subwords import SubwordEncoder
-from hypotaxis.features.units import Units, sense_inputs
-from hypotaxis.features.words import find_words
-from hypotaxis.nn.bridge import tensors
+from hypotaxis.model.heads import tensors
 from hypotaxis.nn.joint import JointNetwork
 from hypotaxis.runtime.onnx import OnnxScorer
 from hypotaxis.systems.joint.loading import TOKENIZER
 from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
+from hypotaxis.text.units import Units, sense_inputs
+from hypotaxis.text.words import find_words
 from hypotaxis.training.joint.calibration import calibrated
 from hypotaxis.training.joint.onnx_files import write_stage
 from hypotaxis.training.joint.pretrained import ENCODER_CONFIG

@@ -10,8 +10,8 @@ from torch import Tensor
 from hypotaxis.errors import ModelError
 from hypotaxis.features.subwords import SubwordEncoder
 from hypotaxis.files import read_text
+from hypotaxis.model.folder import open_model
 from hypotaxis.nn.joint import JointNetwork
-from hypotaxis.runtime.folder import open_model
 from hypotaxis.systems.joint import loading
 from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.training.joint.onnx_files import read_weights

@@ -10,8 +10,8 @@ import numpy as np
 from hypotaxis.document import Document
 from hypotaxis.document.schemes import SENSE_CLASSES, sense_at, senses_at
 from hypotaxis.document.spans import SpanIndex
-from hypotaxis.features.layout import find_paragraphs
 from hypotaxis.systems.joint.senses import chains_of, connective_of
+from hypotaxis.text.layout import find_paragraphs
 from hypotaxis.training.joint.examples import labelled_relations
 
 _MAX_INSERTED = 60

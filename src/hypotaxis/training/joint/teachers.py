@@ -15,23 +15,23 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hypotaxis.config.recipe import JointRecipe
 from hypotaxis.document import Document
 from hypotaxis.errors import UsageError
-from hypotaxis.features.words import find_words
 from hypotaxis.files import read_text, replacing, write_text
 from hypotaxis.formats import json_document
+from hypotaxis.model.folder import open_model
+from hypotaxis.model.recipe import JointRecipe
+from hypotaxis.model.system import Request
+from hypotaxis.model.weights import load_weights
 from hypotaxis.nn.bridge import SideBySideScorer, TorchScorer, tensors
 from hypotaxis.nn.joint import JointNetwork
 from hypotaxis.parallel import ordered_map
 from hypotaxis.progress import ignore, progress_bar
-from hypotaxis.runtime.folder import open_model
-from hypotaxis.runtime.weights import load_weights
 from hypotaxis.systems.adapted import AdaptedSettings, load_network
-from hypotaxis.systems.base import Request
 from hypotaxis.systems.joint.reading import read_words
 from hypotaxis.systems.joint.settings import JointSettings
 from hypotaxis.systems.joint.system import JointSystem
+from hypotaxis.text.words import find_words
 from hypotaxis.training.joint.bfloat16 import store_in_bfloat16
 from hypotaxis.training.joint.examples import Example, make_example
 from hypotaxis.training.joint.forward import Tensors, head_scores
@@ -65,10 +65,14 @@ class Teacher:
         if not missing:
             return
         network, subwords = load_network(self.folder)
-        network.reader.to(self._recipe.device).in_bfloat16 = self._recipe.bfloat16
+        network.reader.to(self._recipe.training.device).in_bfloat16 = self._recipe.training.bfloat16
         threads = torch.get_num_threads()
-        scorer = SideBySideScorer(network, threads) if self._recipe.device == "cpu" else TorchScorer(network)
-        if self._recipe.bfloat16:
+        scorer = (
+            SideBySideScorer(network, threads)
+            if self._recipe.training.device == "cpu"
+            else TorchScorer(network)
+        )
+        if self._recipe.training.bfloat16:
             store_in_bfloat16(network.reader.encoder)
         system = JointSystem(self.settings, subwords, scorer)
         with progress_bar(f"{self.folder.path.name} labels the text") as report:
@@ -96,15 +100,15 @@ def _write_shard(
 
 class Teachers:
     def __init__(self, recipe: JointRecipe) -> None:
-        self.members = [Teacher(name, recipe) for name in recipe.teachers]
+        self.members = [Teacher(name, recipe) for name in recipe.teaching.teachers]
         self.first, self._recipe = self.members[0], recipe
-        texts = read_unlabelled(Path(recipe.unlabelled))
+        texts = read_unlabelled(Path(recipe.teaching.unlabelled))
         self.words = 0
         self.shards: list[list[str]] = []
         for start in range(0, len(texts), _SHARD_TEXTS):
             self.shards.append(texts[start : start + _SHARD_TEXTS])
             self.words += sum(len(text.split()) for text in self.shards[-1])
-            if 0 < recipe.unlabelled_words <= self.words:
+            if 0 < recipe.teaching.unlabelled_words <= self.words:
                 break
         self.examples: list[Example] = []
         self._states: list[list[np.ndarray]] = []
@@ -135,7 +139,7 @@ class Teachers:
             return
         for teacher in self.members:
             teacher.label(self.shards, scratch, with_parses=teacher is self.first)
-            teacher.heads.to(self._recipe.device)
+            teacher.heads.to(self._recipe.training.device)
         paths = [self.first.shard(texts, scratch) for texts in self.shards]
         read = Prepared(partial(_read_examples, self.first.settings), paths, workers)
         for texts, examples in zip(self.shards, read, strict=True):
@@ -148,7 +152,9 @@ class Teachers:
     def answers(self, texts: list[int], batch: Tensors, lengths: list[int]) -> tuple[Tensor, list[Tensors]]:
         """The first teacher's word states, and every teacher's scores."""
         stored = zip(*(self._states[text] for text in texts), strict=True)
-        states = [torch.from_numpy(np.concatenate(own)).to(self._recipe.device).float() for own in stored]
+        states = [
+            torch.from_numpy(np.concatenate(own)).to(self._recipe.training.device).float() for own in stored
+        ]
         pairs = zip(self.members, states, strict=True)
         return states[0], [head_scores(teacher.heads, own, batch, lengths) for teacher, own in pairs]
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from hypotaxis.errors import InputError
-from hypotaxis.features.layout import find_paragraphs
 from hypotaxis.formats.sources import fail, read_documents
+from hypotaxis.text.layout import find_paragraphs
 
 Style = Callable[[list[str], np.random.Generator], list[str]]
 

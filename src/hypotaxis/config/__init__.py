@@ -1,1 +1,0 @@
-"""What users store besides documents: recipes, and the manifests of model folders."""

@@ -1,0 +1,1 @@
+"""The three formats of the DISRPT shared tasks."""

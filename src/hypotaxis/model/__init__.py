@@ -1,0 +1,1 @@
+"""The parser: one encoder, and a package for each task."""

@@ -1,0 +1,55 @@
+"""Small layers that several networks share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+
+def tensors(arrays: Mapping[str, NDArray[Any]], device: torch.device | str = "cpu") -> dict[str, Tensor]:
+    return {name: torch.from_numpy(np.ascontiguousarray(array)).to(device) for name, array in arrays.items()}
+
+
+class FeatureEmbedding(nn.Module):
+    """The sum of one embedding for each column of small integers."""
+
+    def __init__(self, columns: int, values: int, width: int) -> None:
+        super().__init__()
+        self.table = nn.Embedding(columns * values, width)
+        nn.init.normal_(self.table.weight, std=0.15)
+        self.offsets: Tensor
+        self.register_buffer("offsets", torch.arange(columns) * values, persistent=False)
+
+    def forward(self, features: Tensor) -> Tensor:  # (..., columns) -> (..., width)
+        summed: Tensor = self.table(features + self.offsets).sum(-2)
+        return summed
+
+
+class CohesionMemory(nn.Module):
+    """Slots that are meant to stand for a text's topic threads (Jia et al. 2018, equations 1 to 3)."""
+
+    def __init__(self, slots: int, width: int, strength: float) -> None:
+        super().__init__()
+        self.slots = nn.Parameter(0.1 * torch.randn(slots, width))
+        self.strength = strength
+
+    def weights(self, units: Tensor) -> Tensor:
+        """Equations 1 and 2."""
+        return (self.strength * normalize(units, dim=-1) @ normalize(self.slots, dim=-1).T).softmax(-1)
+
+    def forward(self, units: Tensor) -> Tensor:  # (units, width) -> (units, 2 * width)
+        """The refined representation: a unit beside its cohesion clue (equation 3)."""
+        return torch.cat([units, self.weights(units) @ self.slots], -1)
+
+
+def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
+    """A row that is masked everywhere comes out as zeros."""
+    return (scores + (mask - 1) * 1e4).softmax(-1) * mask
+
+
+def output_layer(width: int, outputs: int, dropout: float) -> nn.Sequential:
+    return nn.Sequential(nn.GELU(), nn.Dropout(dropout), nn.Linear(width, outputs))

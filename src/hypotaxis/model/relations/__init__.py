@@ -1,0 +1,1 @@
+"""PDTB-style relations: their connectives, arguments and senses."""

@@ -1,0 +1,1 @@
+"""What people want from a parse: chunks, summaries, outlines and tables."""

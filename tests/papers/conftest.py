@@ -1,0 +1,1 @@
+from tests.workshop import tiny_settings, train_tiny, workshop  # noqa: F401
