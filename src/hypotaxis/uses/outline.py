@@ -1,0 +1,155 @@
+"""A text's central claim, and the sentences that its parts rest on."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import asdict, dataclass
+from itertools import accumulate
+from typing import Any
+
+from hypotaxis.document import Document, Span, nodes, spans
+from hypotaxis.document.layers import VERBATIM_KINDS
+from hypotaxis.document.schemes import coarse_class
+from hypotaxis.uses.glossary import arc_meaning
+from hypotaxis.uses.sentences import sentences_of
+
+SURE = 0.5
+"""Below this confidence in the root, the outline gives other candidates for the central claim."""
+_CANDIDATES = 2
+_SCREEN = 12
+
+
+@dataclass(frozen=True, slots=True)
+class OutlineEntry:
+    """A whole sentence. `role` says what it does for the entry `parent`, and `label` is that tree label."""
+
+    span: Span
+    text: str
+    edu: int
+    """The index of its most central EDU."""
+    depth: int = 0
+    parent: int | None = None
+    role: str | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """The central claim is the first entry. Each entry is followed by those below it, in the text's order."""
+
+    id: str
+    entries: tuple[OutlineEntry, ...] = ()
+    title: str | None = None
+    confidence: float | None = None
+    """In the tree's root. An annotated tree has none."""
+    candidates: tuple[OutlineEntry, ...] = ()
+    """Where the parser is unsure, the other sentences that may be the central claim."""
+
+    @property
+    def claim(self) -> OutlineEntry | None:
+        return self.entries[0] if self.entries else None
+
+    @property
+    def is_unsure(self) -> bool:
+        return bool(self.candidates)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id, "claim": self.claim and self.claim.text, "unsure": self.is_unsure} | asdict(
+            self
+        )
+
+
+def find_outline(document: Document, depth: int = 1) -> Outline:
+    """Depth 0 is the claim, and 1 adds each part's main sentence. Each further step opens more."""
+    if not document.edus:
+        return Outline(document.id)
+    tree = _SentenceTree(document)
+    first = tree.sentences[0]
+    has_title = first.block.kind == "heading" and 0 not in tree.prose
+    title = spans.one_line(document.text[slice(*first.block.span)]).strip("#= ") if has_title else None
+    confidence = tree.edus[tree.sentences[tree.top_down[0]].head].confidence
+    rivals = tree.rivals() if confidence is not None and confidence < SURE else []
+    return Outline(
+        document.id, tree.entries(tree.shown(depth)), title, confidence, tuple(map(tree.entry, rivals))
+    )
+
+
+class _SentenceTree:
+    def __init__(self, document: Document) -> None:
+        self.document, self.edus, self.sentences = document, document.edus or (), sentences_of(document)
+        number = {sentence.head: index for index, sentence in enumerate(self.sentences)}
+        self.top_down = [number[edu] for edu in nodes.heads_first(self.edus) if edu in number]
+        self.weight = [sentence.span[1] - sentence.span[0] for sentence in self.sentences]
+        """The characters of a sentence, and of all that hang on it."""
+        for index in reversed(self.top_down):
+            if (parent := self.sentences[index].parent) is not None:
+                self.weight[parent] += self.weight[index]
+        self.ranked = sorted(self.top_down, key=lambda index: -self.weight[index])
+        """The sentences of prose, heaviest first, and so each before those that hang on it."""
+        left_out = (*VERBATIM_KINDS, "heading", "caption", "note")
+        self.ranked = [i for i in self.ranked if self.sentences[i].block.kind not in left_out] or self.ranked
+        self.prose, self.claim = set(self.ranked), self.ranked[0]
+
+    def rivals(self) -> list[int]:
+        return self.ranked[1 : 1 + _CANDIDATES]
+
+    def shown(self, depth: int) -> set[int]:
+        kinds = [sentence.block.kind for sentence in self.sentences]
+        section = list(accumulate(kind == "heading" for kind in kinds))
+        paragraphs = self._main_sentences(lambda index: self.sentences[index].block)
+        steps = [paragraphs]
+        if len(paragraphs) > _SCREEN:
+            sections = self._main_sentences(section.__getitem__)
+            steps.insert(0, sections if len(sections) > 2 else paragraphs[:_SCREEN])
+        level = {self.claim: 0}
+        for step, members in enumerate(steps, 1):
+            level = dict.fromkeys(members, step) | level
+        for index in self.top_down:
+            parent = self.sentences[index].parent
+            level.setdefault(
+                index, max(0 if parent is None else level[parent], len(steps)) + (index in self.prose)
+            )
+        return {index for index in self.prose if level[index] <= depth}
+
+    def _main_sentences(self, part_of: Callable[[int], Hashable]) -> list[int]:
+        main: dict[Hashable, int] = {}
+        for index in self.ranked:
+            main.setdefault(part_of(index), index)
+        return list(main.values())
+
+    def entries(self, shown: set[int]) -> tuple[OutlineEntry, ...]:
+        links = self._links(shown)
+        below: dict[int, list[int]] = {index: [] for index in shown}
+        for index in sorted(shown - {self.claim}, reverse=True):
+            below[links[index][0]].append(index)
+        found: list[OutlineEntry] = []
+        agenda: list[tuple[int, int | None]] = [(self.claim, None)]
+        while agenda:
+            index, parent = agenda.pop()
+            agenda += [(child, len(found)) for child in below[index]]
+            if parent is None:
+                found.append(self.entry(index))
+                continue
+            arc = self.edus[self.sentences[links[index][1]].head]
+            role = "stands beside" if arc.head is None else arc_meaning(arc, self.document.scheme)
+            found.append(self.entry(index, found[parent].depth + 1, parent, role, arc.relation))
+        return tuple(found)
+
+    def _links(self, shown: set[int]) -> dict[int, tuple[int, int]]:
+        """For each sentence, the entry above it, and the sentence whose arc gives its role there.
+
+        What hangs on a hidden sentence shares its role, and so do the later members of a list.
+        """
+        links: dict[int, tuple[int, int]] = {}
+        for index in self.top_down:
+            parent, arc = self.sentences[index].parent, self.edus[self.sentences[index].head]
+            is_listed = coarse_class((arc.relation or "").lower(), self.document.scheme) == "joint"
+            if parent is None or parent == self.claim or self.weight[parent] > self.weight[self.claim]:
+                links[index] = self.claim, index
+            else:
+                links[index] = links[parent] if is_listed or parent not in shown else (parent, index)
+        return links
+
+    def entry(self, index: int, *place: Any) -> OutlineEntry:
+        sentence = self.sentences[index]
+        return OutlineEntry(
+            sentence.span, spans.one_line(self.document.text[slice(*sentence.span)]), sentence.head, *place
+        )
