@@ -11,8 +11,9 @@ from hypotaxis.corpora import known_corpus, open_corpus
 from hypotaxis.corpora.corpus import SPLITS
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
+from hypotaxis.formats.reading import Reading
 from hypotaxis.formats.registry import format_named
-from hypotaxis.formats.sources import OnError, fail, read_documents
+from hypotaxis.formats.sources import OnError, fail, read_path
 
 PathLike = str | os.PathLike[str]
 
@@ -31,13 +32,12 @@ def read_all(
     path: PathLike, format: str | None = None, *, encoding: str | None = None, split: str | None = None
 ) -> Iterator[Document]:
     """The documents of a file or a folder, lazily; or those of one split of a corpus."""
-    return documents_at(Path(path), format, encoding, split)
+    return documents_at(Path(path), Reading(format, encoding), split)
 
 
 def documents_at(
     path: Path,
-    format: str | None,
-    encoding: str | None,
+    reading: Reading,
     split: str | None,
     on_error: OnError = fail,
     *,
@@ -47,6 +47,7 @@ def documents_at(
     """Gold that is a published corpus, or has a test/ folder, means its test split by default."""
     if split is not None and split not in SPLITS:
         raise UsageError(f"{split!r} is not a split. Use train, dev or test.")
+    format, encoding = reading.format, reading.encoding
     corpus = known_corpus(path, encoding, pdtb_split) if path.is_dir() and not format else None
     if as_gold and split is None and (corpus or (path / "test").is_dir()):
         split = "test"
@@ -55,7 +56,7 @@ def documents_at(
     elif corpus and corpus.name != "PDTB":
         yield from (document for name in SPLITS for document in corpus.split(name))
     else:
-        yield from read_documents([path], format, encoding, on_error, annotated_only=as_gold)
+        yield from read_path(path, reading, on_error, annotated_only=as_gold)
 
 
 def write(documents: Document | Iterable[Document], path: PathLike, format: str | None = None) -> None:

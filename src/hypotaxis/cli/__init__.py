@@ -11,6 +11,7 @@ import typer
 import hypotaxis
 from hypotaxis.cli import batch, compare, convert, evaluate, excerpts, labels, parse, serve, train, view
 from hypotaxis.cli.messages import say, show_warning
+from hypotaxis.cli.options import with_shared_options
 from hypotaxis.errors import HypotaxisError, HypotaxisWarning, UsageError
 
 app = typer.Typer(
@@ -32,7 +33,7 @@ for _command in (
     batch.batch,
     labels.labels,
 ):
-    app.command()(_command)
+    app.command()(with_shared_options(_command))
 
 
 def _show_version(wanted: bool) -> None:

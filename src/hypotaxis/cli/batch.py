@@ -21,15 +21,17 @@ def batch(
     keep: o.Keep = None,
     units: o.Units = "edus",
     only: o.Only = None,
-    source_format: o.From = None,
-    encoding: o.Encoding = None,
+    *,
+    reading: o.Reading,
 ) -> None:
     """Parse a large corpus on Ray. If the job is cut off, the same command finishes it."""
     require_extra("ray", "ray", "pyarrow")
     from hypotaxis.integrations.batch.driver import ERRORS, run_batch
     from hypotaxis.integrations.batch.worker import BatchOptions
 
-    options = BatchOptions(tuple(model or ["default"]), to, keep, units, only, source_format, encoding)
+    options = BatchOptions(
+        tuple(model or ["default"]), to, keep, units, only, reading.format, reading.encoding
+    )
     if failed := run_batch(source, output, options, address, threads):
         raise InputError(
             f"{source}: {failed} records failed, and the rest are done. {output / ERRORS} gives the causes."

@@ -23,14 +23,14 @@ def compare(
     level: o.Level = 1,
     classes: o.Classes = "all",
     pdtb_split: o.PdtbSplit = "ji",
-    source_format: o.From = None,
-    encoding: o.Encoding = None,
+    *,
+    reading: o.Reading,
 ) -> None:
     """Test whether two parsers' scores differ. The difference is B minus A."""
     from hypotaxis import evaluation
     from hypotaxis.cli.scoring import Sides, print_scores
 
-    sides = Sides(gold, source_format, encoding, split, pdtb_split)
+    sides = Sides(gold, reading, split, pdtb_split)
     scores = evaluation.compare(
         sides.gold,
         sides.predicted(first),

@@ -10,14 +10,14 @@ def convert(
     inputs: o.Inputs = None,
     to: o.To = None,
     output: o.Out = None,
-    source_format: o.From = None,
-    encoding: o.Encoding = None,
     split: o.Split = None,
     from_chain: Annotated[
         bool, Option("--from-chain", help="The input's arcs are in the chain scheme.")
     ] = False,
     binarize: Annotated[bool, Option("--binarize", help="Give every node two children.")] = False,
     dependencies: o.Dependencies = "li",
+    *,
+    reading: o.Reading,
 ) -> None:
     """Write annotated files in another format, without a model."""
     from hypotaxis.api.output import output_format
@@ -25,7 +25,7 @@ def convert(
     from hypotaxis.document import conversions
 
     format = output_format(to, Path(output) if output else None)
-    job = Job(inputs, source_format, encoding, split)
+    job = Job(inputs, reading, split=split)
     documents = job.documents()
     if from_chain:
         documents = map(conversions.from_chain, documents)

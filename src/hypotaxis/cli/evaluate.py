@@ -12,7 +12,6 @@ def evaluate(
     predicted: Annotated[
         Path | None, Argument(metavar="[PREDICTED]", help="A parser's output; or use --model.")
     ] = None,
-    model: o.Models = None,
     split: o.Split = None,
     keep: o.Keep = None,
     as_json: o.AsJson = False,
@@ -30,24 +29,24 @@ def evaluate(
     level: o.Level = 1,
     classes: o.Classes = "all",
     pdtb_split: o.PdtbSplit = "ji",
-    source_format: o.From = None,
-    encoding: o.Encoding = None,
-    threads: o.Threads = None,
+    *,
+    parsing: o.Parsing,
+    reading: o.Reading,
 ) -> None:
     """Score a parser's output, or a model, against gold annotation."""
     from hypotaxis import evaluation
     from hypotaxis.cli.job import Job
     from hypotaxis.cli.scoring import Sides, print_scores
 
-    if (predicted is None) == (not model):
+    if (predicted is None) == (not parsing.models):
         raise UsageError("give either PREDICTED or --model, such as --model default.")
     if keep and predicted:
         raise UsageError("--keep says what a model is given. Use it with --model, not with PREDICTED.")
-    sides = Sides(gold, source_format, encoding, split, pdtb_split)
+    sides = Sides(gold, reading, split, pdtb_split)
     if predicted:
         parses = sides.predicted(predicted)
     else:
-        job = Job([], None, None, None, model, threads)
+        job = Job([], reading, parsing)
         parses = list(
             job.each(lambda text, report: job.parser.parse(text, keep=keep, progress=report), sides.gold)
         )

@@ -16,17 +16,16 @@ def chunk(
         bool, Option("--context", help="Add the heading or central unit that each chunk depends on.")
     ] = False,
     output: File = None,
-    model: o.Models = None,
-    threads: o.Threads = None,
-    source_format: o.From = None,
-    encoding: o.Encoding = None,
+    *,
+    parsing: o.Parsing,
+    reading: o.Reading,
 ) -> None:
     """Cut texts into chunks where their discourse is loosest. Prints a JSON object a line."""
     from hypotaxis.cli.job import Job
     from hypotaxis.formats.json_text import dump_json
     from hypotaxis.uses.chunks import find_chunks
 
-    job = Job(inputs, source_format, encoding, None, model, threads)
+    job = Job(inputs, reading, parsing)
     chunks = (
         part for document in job.with_trees() for part in find_chunks(document, max_words, context=context)
     )
@@ -37,16 +36,15 @@ def summarize(
     max_words: o.MaxWords,
     inputs: o.Inputs = None,
     output: File = None,
-    model: o.Models = None,
-    threads: o.Threads = None,
-    source_format: o.From = None,
-    encoding: o.Encoding = None,
+    *,
+    parsing: o.Parsing,
+    reading: o.Reading,
 ) -> None:
     """Extract each text's most central sentences. Prints a JSON object a line."""
     from hypotaxis.cli.job import Job
     from hypotaxis.formats.json_text import dump_json
     from hypotaxis.uses.summary import find_summary
 
-    job = Job(inputs, source_format, encoding, None, model, threads)
+    job = Job(inputs, reading, parsing)
     summaries = (find_summary(document, max_words) for document in job.with_trees())
     job.print((dump_json(summary.to_dict()) + "\n" for summary in summaries if summary), output)

@@ -12,6 +12,7 @@ from hypotaxis.api.parser import Parser, worker_count
 from hypotaxis.api.rendering import Renderer
 from hypotaxis.api.uses import ensure_tree
 from hypotaxis.cli.messages import Failures
+from hypotaxis.cli.options import Parsing, Reading
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
 from hypotaxis.formats.format import Format
@@ -24,32 +25,29 @@ class Job:
     def __init__(
         self,
         inputs: list[Path] | None,
-        source_format: str | None,
-        encoding: str | None,
+        reading: Reading,
+        parsing: Parsing | None = None,
         split: str | None = None,
-        models: list[str] | None = None,
-        threads: int | None = None,
         also_reads: Path | None = None,
     ) -> None:
         self.inputs = inputs or [Path(STDIN)]
         self.failures = Failures()
-        self._reading = (source_format, encoding, split)
-        self._models, self._threads = models or ["default"], threads
+        self._reading, self._parsing, self._split = reading, parsing or Parsing(), split
         # Listed now, before any output can appear among them.
         self._guard = InputGuard([*self.inputs, also_reads] if also_reads else self.inputs)
-        if models:
+        if self._parsing.models:
             self.parser  # noqa: B018 (a bad model should fail before any input is read)
 
     @cached_property
     def parser(self) -> Parser:
-        return Parser(self._models, threads=self._threads)
+        return self._parsing.parser()
 
     def documents(self) -> Iterator[Document]:
         for path in self.inputs:
             if str(path) == STDIN and sys.stdin.isatty():
                 print("Type a text, then Ctrl-D (on Windows, Ctrl-Z).", file=sys.stderr)
             try:
-                yield from documents_at(path, *self._reading, self.failures)
+                yield from documents_at(path, self._reading, self._split, self.failures)
             except InputError as error:
                 self.failures(error)
 
@@ -67,7 +65,7 @@ class Job:
                     return error
 
             sources = self.documents() if documents is None else documents
-            for result in ordered_map(attempt, sources, worker_count(self._threads)):
+            for result in ordered_map(attempt, sources, worker_count(self._parsing.threads)):
                 if isinstance(result, InputError):
                     self.failures(result)
                 else:

@@ -1,9 +1,18 @@
 """The arguments and options that several commands share."""
 
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
+
+from hypotaxis.formats.reading import Reading as Reading
+
+if TYPE_CHECKING:
+    from hypotaxis.api.parser import Parser
 
 Inputs = Annotated[
     list[Path] | None,
@@ -34,6 +43,14 @@ Out = Annotated[
     ),
 ]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if it is not UTF-8.")]
+Include = Annotated[
+    list[str] | None,
+    Option(metavar="GLOB", help="Of a folder, read only the files that match, such as '*.pdf'. Repeatable."),
+]
+TextColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The column of a table, or key of JSON Lines, with the text.")
+]
+IdColumn = Annotated[str | None, Option(metavar="NAME", help="The column or key that names each document.")]
 Split = Annotated[str | None, Option(metavar="NAME", help="Read a corpus's train, dev or test split.")]
 Models = Annotated[
     list[str] | None,
@@ -65,3 +82,49 @@ Classes = Annotated[
     Option(help="At level 2, score all implicit senses, or the usual 11 or 14."),
 ]
 PdtbSplit = Annotated[Literal["ji", "lin"], Option(help="Which sections of the PDTB make up each split.")]
+
+
+@dataclass(frozen=True)
+class Parsing:
+    """What a user may say about the parser."""
+
+    models: list[str] | None = None
+    threads: int | None = None
+
+    def parser(self) -> "Parser":
+        from hypotaxis.api.parser import Parser
+
+        return Parser(self.models or "default", threads=self.threads)
+
+
+_GROUPS: dict[type, dict[str, Any]] = {
+    Parsing: {"models": Models, "threads": Threads},
+    Reading: {
+        "format": From,
+        "encoding": Encoding,
+        "include": Include,
+        "text_column": TextColumn,
+        "id_column": IdColumn,
+    },
+}
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer an option for each field of a command's `Reading` and `Parsing` parameters."""
+    parameters = inspect.signature(command).parameters.values()
+    groups = {item.name: item.annotation for item in parameters if item.annotation in tuple(_GROUPS)}
+    shown = [item for item in parameters if item.name not in groups] + [
+        inspect.Parameter(field, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        for group in groups.values()
+        for field, option in _GROUPS[group].items()
+    ]
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field: values.pop(field) for field in _GROUPS[group]})
+        command(**values)
+
+    run.__signature__ = inspect.Signature(shown)  # type: ignore[attr-defined]
+    run.__annotations__ = {item.name: item.annotation for item in shown}
+    return run

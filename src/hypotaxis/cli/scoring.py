@@ -11,27 +11,26 @@ from hypotaxis.document import Document
 from hypotaxis.evaluation.counting import pair
 from hypotaxis.evaluation.report import Scores
 from hypotaxis.files import naming
+from hypotaxis.formats.reading import Reading
 from hypotaxis.formats.registry import format_of
-from hypotaxis.formats.sources import read_documents
+from hypotaxis.formats.sources import read_path
 from hypotaxis.markup import printable
 
 
 class Sides:
-    def __init__(
-        self, gold: Path, format: str | None, encoding: str | None, split: str | None, pdtb_split: str
-    ) -> None:
-        self.gold = list(documents_at(gold, format, encoding, split, pdtb_split=pdtb_split, as_gold=True))
+    def __init__(self, gold: Path, reading: Reading, split: str | None, pdtb_split: str) -> None:
+        self.gold = list(documents_at(gold, reading, split, pdtb_split=pdtb_split, as_gold=True))
         self._is_one_file = gold.is_file() and len(self.gold) == 1
-        self._format, self._encoding, self._split, self._pdtb_split = format, encoding, split, pdtb_split
+        self._reading, self._split, self._pdtb_split = reading, split, pdtb_split
 
     def predicted(self, path: Path) -> list[Document]:
         """`--from` names the gold's format, and this side's only where nothing else does."""
-        format = self._format if path.is_file() and not format_of(path) else None
-        corpus = known_corpus(path, self._encoding, self._pdtb_split) if path.is_dir() else None
+        format = self._reading.format if path.is_file() and not format_of(path) else None
+        corpus = known_corpus(path, self._reading.encoding, self._pdtb_split) if path.is_dir() else None
         found = (
             corpus.split(self._split or "test")
             if corpus
-            else read_documents([path], format, self._encoding, annotated_only=True)
+            else read_path(path, replace(self._reading, format=format), annotated_only=True)
         )
         documents = list(found)
         if self._is_one_file and len(documents) == 1 and documents[0].id in (path.stem, "stdin"):

@@ -12,24 +12,26 @@ from hypotaxis.errors import HypotaxisError, require_extra
 def serve(
     host: Annotated[str, Option(help="The address to listen on. There is no authentication.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8000,
-    model: o.Models = None,
-    threads: o.Threads = None,
     max_bytes: Annotated[
         int, Option(min=1, metavar="N", help="The largest body; a larger one gets 413.")
     ] = 2_000_000,
     queue: Annotated[
         int, Option(min=1, metavar="N", help="The most requests in hand; one more gets 503.")
     ] = 64,
+    *,
+    parsing: o.Parsing,
 ) -> None:
     """Answer parse, chunk and summarize requests over HTTP."""
     require_extra("serve", "fastapi", "uvicorn")
     import uvicorn
 
-    from hypotaxis.api.parser import Parser, worker_count
+    from hypotaxis.api.parser import worker_count
     from hypotaxis.integrations.server.app import create_app
 
-    parser = Parser(model or "default", threads=threads)
-    app = create_app(parser, workers=worker_count(threads) + 1, max_bytes=max_bytes, max_requests=queue)
+    parser = parsing.parser()
+    app = create_app(
+        parser, workers=worker_count(parsing.threads) + 1, max_bytes=max_bytes, max_requests=queue
+    )
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET

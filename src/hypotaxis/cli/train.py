@@ -21,9 +21,9 @@ def train(
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a key of the recipe.")
     ] = None,
-    source_format: o.From = None,
-    encoding: o.Encoding = None,
     threads: o.Threads = None,
+    *,
+    reading: o.Reading,
 ) -> None:
     """Train a model. If the run is cut off, the same command resumes it."""
     from hypotaxis.corpora import open_corpus
@@ -31,7 +31,7 @@ def train(
     from hypotaxis.registry import SYSTEMS
 
     chosen = load_recipe(recipe, [*(settings or ()), *([] if seed is None else [f"seed={seed}"])])
-    data = open_corpus(corpus, source_format, encoding, chosen.corpora[0].pdtb_split)
+    data = open_corpus(corpus, reading.format, reading.encoding, chosen.corpora[0].pdtb_split)
     require_extra(*SYSTEMS[chosen.system].training_needs)
 
     import torch

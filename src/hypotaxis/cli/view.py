@@ -21,11 +21,10 @@ def view(
         Path | None,
         Option(metavar="PATH", help="Show these trees beside the inputs', and mark the differences."),
     ] = None,
-    model: o.Models = None,
-    threads: o.Threads = None,
-    source_format: o.From = None,
-    encoding: o.Encoding = None,
     split: o.Split = None,
+    *,
+    parsing: o.Parsing,
+    reading: o.Reading,
 ) -> None:
     """Make one HTML page that shows texts' structure. Inputs without a tree are parsed first."""
     import sys
@@ -36,9 +35,13 @@ def view(
     from hypotaxis.cli.job import Job
     from hypotaxis.views.page import html_page
 
-    job = Job(inputs, source_format, encoding, split, model, threads, also_reads=gold)
+    job = Job(inputs, reading, parsing, split, also_reads=gold)
     documents = list(job.with_trees())
-    references = None if gold is None else list(documents_at(gold, None, encoding, split, as_gold=True))
+    references = (
+        None
+        if gold is None
+        else list(documents_at(gold, o.Reading(encoding=reading.encoding), split, as_gold=True))
+    )
     pages = [html_page(documents, references)] if documents else []
     if output or not pages or not sys.stdout.isatty():
         job.print(iter(pages), output)

@@ -13,6 +13,7 @@ from hypotaxis.files import decode, naming, visible_files
 from hypotaxis.formats import json_document
 from hypotaxis.formats.format import Format
 from hypotaxis.formats.json_text import load_json
+from hypotaxis.formats.reading import Reading
 from hypotaxis.formats.registry import FORMATS, format_named, format_of
 from hypotaxis.formats.relations import standoff
 from hypotaxis.formats.relations.standoff import Loader
@@ -37,16 +38,22 @@ def read_documents(
     *,
     annotated_only: bool = False,
 ) -> Iterator[Document]:
-    """`annotated_only` passes over a folder's plain texts, such as a treebank's README."""
-    chosen = format_named(format_name, reading=True) if format_name else None
     for path in paths:
-        if standoff_format := (chosen.is_folder and chosen.name) if chosen else standoff.detect(path):
-            yield from load_each(standoff.loaders(path, standoff_format, encoding), on_error)
-            continue
-        is_folder = str(path) != STDIN and path.is_dir()
-        files = readable_files(path, chosen, annotated_only) if is_folder else [path]
-        for file, name in default_ids(files, path).items():
-            yield from load_each(file_loaders(file, name, chosen, encoding), on_error)
+        yield from read_path(path, Reading(format_name, encoding), on_error, annotated_only=annotated_only)
+
+
+def read_path(
+    path: Path, reading: Reading, on_error: OnError = fail, *, annotated_only: bool = False
+) -> Iterator[Document]:
+    """`annotated_only` passes over a folder's plain texts, such as a treebank's README."""
+    chosen = format_named(reading.format, reading=True) if reading.format else None
+    if standoff_format := (chosen.is_folder and chosen.name) if chosen else standoff.detect(path):
+        yield from load_each(standoff.loaders(path, standoff_format, reading.encoding), on_error)
+        return
+    is_folder = str(path) != STDIN and path.is_dir()
+    files = readable_files(path, chosen, annotated_only) if is_folder else [path]
+    for file, name in default_ids(files, path).items():
+        yield from load_each(file_loaders(file, name, chosen, reading.encoding), on_error)
 
 
 def default_ids(files: list[Path], folder: Path) -> dict[Path, str]:
