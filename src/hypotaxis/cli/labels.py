@@ -1,15 +1,22 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
+
+from hypotaxis.errors import UsageError
 
 
 def labels(
     scheme: Annotated[
-        Literal["gum", "pdtb", "rstdt", "scidtb"] | None,
-        Option(help="One label set. By default, those of the bundled models."),
+        str | None,
+        Option(metavar="NAME", help="gum, pdtb, rstdt or scidtb. By default, those of the bundled models."),
     ] = None,
 ) -> None:
     """Explain each label in a line, with an example."""
-    from hypotaxis.uses.glossary import glossary_text
+    from hypotaxis.document.labels import packaged_label_sets
+    from hypotaxis.uses.glossary import sense_glossary, tree_glossary
 
-    print(glossary_text([scheme] if scheme else ["gum", "pdtb"]), end="")
+    known = packaged_label_sets()
+    sections = {name: tree_glossary(own) for name, own in known.items()} | {"pdtb": sense_glossary()}
+    if scheme and scheme not in sections:
+        raise UsageError(f"{scheme!r} is not a label set. Use one of: {', '.join(sections)}.")
+    print("\n".join(sections[name] for name in ([scheme] if scheme else ["gum", "pdtb"])), end="")

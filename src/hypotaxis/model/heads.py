@@ -1,6 +1,7 @@
 """Small layers that several networks share."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,25 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
+from hypotaxis.model.folder import damaged
+
 
 def tensors(arrays: Mapping[str, NDArray[Any]], device: torch.device | str = "cpu") -> dict[str, Tensor]:
     return {name: torch.from_numpy(np.ascontiguousarray(array)).to(device) for name, array in arrays.items()}
+
+
+def load_strictly(module: nn.Module, weights: Mapping[str, NDArray[Any]], source: Path) -> None:
+    """The weights must be the module's own, all and only, in their shapes."""
+    check_weights(module.state_dict(), weights, source)
+    module.load_state_dict(tensors(weights))
+
+
+def check_weights(wanted: Mapping[str, Tensor], weights: Mapping[str, NDArray[Any]], source: Path) -> None:
+    for name in sorted(wanted.keys() ^ weights.keys()):
+        raise damaged(source, f"the weight {name} is {'missing' if name in wanted else 'not one of its own'}")
+    for name, weight in weights.items():
+        if weight.shape != (shape := tuple(wanted[name].shape)):
+            raise damaged(source, f"the weight {name} has the shape {weight.shape}, and should have {shape}")
 
 
 class FeatureEmbedding(nn.Module):

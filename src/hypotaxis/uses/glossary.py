@@ -1,55 +1,57 @@
 """What each label means, in plain words."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from hypotaxis.document import Edu, Relation
-from hypotaxis.document.schemes import coarse_class, sense_at
+from hypotaxis.document.labels import LabelSet, label_set
+from hypotaxis.document.schemes import GUM_LABELS, sense_at
 
 _TREE_KEY = "The unit in [brackets] bears the label, and X is the unit that it attaches to."
-_TITLES = {
-    "gum": f"Tree relations. {_TREE_KEY}",
-    "pdtb": "PDTB-style relations: types, then senses. The connective is in capitals, and goes with Arg2.",
-    "rstdt": f"RST-DT's classes. {_TREE_KEY}",
-    "scidtb": f"SciDTB's classes. {_TREE_KEY}",
-}
+_SENSES_TITLE = "PDTB-style relations: types, then senses. The connective is in capitals, and goes with Arg2."
+_GUM_BY_KIND = {name.partition("-")[2]: name for name in sorted(GUM_LABELS, reverse=True)}
 
 
 @cache
-def _entries() -> dict[str, dict[str, list[str]]]:
+def _senses() -> dict[str, list[str]]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+def _unglossed(nuclearity: str | None) -> str:
+    return "stands beside" if nuclearity == "nucleus" else "supports"
 
 
 def arc_meaning(edu: Edu, scheme: str) -> str:
     """A phrase that goes between the unit and its head. Other label sets often share known names."""
     label = (edu.relation or "").lower()
-    label = (
-        next((name for name in _entries()["gum"] if name.partition("-")[2] == label), label)
-        if scheme == "custom"
-        else label
-    )
-    for name in (scheme, "gum", "rstdt"):
-        entries = _entries().get(name, {})
-        if entry := entries.get(label) or entries.get(coarse_class(label, name)):
-            return entry[0]
-    return "stands beside" if edu.nuclearity == "nucleus" else "supports"
+    label = _GUM_BY_KIND.get(label, label) if scheme == "custom" else label
+    for known in filter(None, map(label_set, (scheme, "gum", "rstdt"))):
+        if name := known.listed_as(label):
+            return known.labels[name].gloss
+    return _unglossed(edu.nuclearity)
 
 
 def relation_meaning(relation: Relation) -> str:
-    entries = _entries()["pdtb"]
+    entries = _senses()
     known = (entries.get(sense) or entries.get(sense_at(sense, 1) or "") for sense in relation.senses)
     return "; ".join(entry[0] for entry in known if entry) or entries[relation.type][0]
 
 
-def glossary_text(schemes: Iterable[str]) -> str:
-    sections = []
-    for scheme in schemes:
-        entries = _entries()[scheme]
-        width, head = max(map(len, entries)), "" if scheme == "pdtb" else " X"
-        lines = [
-            f"{label:<{width}}  {meaning}{head}: {example}" for label, (meaning, example) in entries.items()
-        ]
-        sections.append("\n".join([_TITLES[scheme], "", *lines, ""]))
-    return "\n".join(sections)
+def tree_glossary(labels: LabelSet) -> str:
+    entries = {
+        name: (f"{own.gloss or _unglossed(own.nuclearity)} X", own.example)
+        for name, own in labels.labels.items()
+    }
+    return _section(f"{labels.title or f'The labels of {labels.name}'}. {_TREE_KEY}", entries)
+
+
+def sense_glossary() -> str:
+    return _section(_SENSES_TITLE, _senses())
+
+
+def _section(title: str, entries: Mapping[str, Sequence[str]]) -> str:
+    width = max(map(len, entries), default=0)
+    lines = [f"{label:<{width}}  {': '.join(filter(None, entry))}" for label, entry in entries.items()]
+    return "\n".join([title, "", *lines, ""])
