@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +12,7 @@ from hypotaxis.document import MAX_CHARACTERS, Document
 from hypotaxis.errors import InputError, warn
 from hypotaxis.files import decode, naming, visible_files
 from hypotaxis.formats import json_document
+from hypotaxis.formats.documents import plain
 from hypotaxis.formats.format import Format
 from hypotaxis.formats.json_text import load_json
 from hypotaxis.formats.reading import Reading
@@ -53,7 +55,8 @@ def read_path(
     is_folder = str(path) != STDIN and path.is_dir()
     files = readable_files(path, chosen, annotated_only) if is_folder else [path]
     for file, name in default_ids(files, path).items():
-        yield from load_each(file_loaders(file, name, chosen, reading.encoding), on_error)
+        for document in load_each(file_loaders(file, name, chosen, reading.encoding), on_error):
+            yield document if str(file) == STDIN else replace(document, source=str(file))
 
 
 def default_ids(files: list[Path], folder: Path) -> dict[Path, str]:
@@ -116,6 +119,11 @@ def file_loaders(path: Path, name: str, chosen: Format | None, encoding: str | N
             )
             return
         else:
+            read = (
+                plain.read_markdown
+                if found.name == "text" and path.suffix.lower() in plain.MARKDOWN
+                else read
+            )
             documents = read(decode(data, encoding), name)
     yield partial(_named, label, documents)
 
