@@ -65,6 +65,9 @@ class Relation:
     connective: tuple[Span, ...] = ()
     implicit_connective: str | None = None
     confidence: float | None = None
+    """Of the sense's top level, given the arguments."""
+    overall_confidence: float | None = None
+    """That a relation of this type and top-level sense is there, with arguments that overlap these."""
 
 
 @dataclass(frozen=True, slots=True)

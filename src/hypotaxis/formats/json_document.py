@@ -49,8 +49,9 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
 
     def relation(r: json_schema.Relation) -> Relation:
         arg1, arg2, connective = (tuple(map(tight, part or ())) for part in (r.arg1, r.arg2, r.connective))
+        confidences = r.confidence, r.overall_confidence
         return Relation(
-            r.type, arg1, arg2, tuple(r.senses or ()), connective, r.implicit_connective, r.confidence
+            r.type, arg1, arg2, tuple(r.senses or ()), connective, r.implicit_connective, *confidences
         )
 
     return Document(

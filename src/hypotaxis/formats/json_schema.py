@@ -33,7 +33,10 @@ class Relation(BaseModel):
     implicit_connective: str | None = None
     arg1: list[Span] | None = None
     arg2: list[Span] | None = None
-    confidence: Probability | None = None
+    confidence: Probability | None = Field(None, description="Of the sense's top level, given the arguments.")
+    overall_confidence: Probability | None = Field(
+        None, description="That a relation of this type and top-level sense has overlapping arguments."
+    )
 
 
 class Block(BaseModel):
