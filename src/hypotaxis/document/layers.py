@@ -96,3 +96,13 @@ class Thread:
     """A topic that runs through the text. An EDU's `thread` is an index into the document's."""
 
     keywords: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Original:
+    """A document's own lines in a shared task's file, with all that no layer holds."""
+
+    format: str
+    lines: tuple[str, ...] = ()
+    conventions: tuple[str, ...] = ()
+    """What only the whole file shows, such as its set of labels."""

@@ -5,7 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from hypotaxis.document import nodes
-from hypotaxis.document.layers import Block, Edu, Relation, RelationType, SecondaryEdge, Signal, Thread
+from hypotaxis.document.layers import (
+    Block,
+    Edu,
+    Original,
+    Relation,
+    RelationType,
+    SecondaryEdge,
+    Signal,
+    Thread,
+)
 from hypotaxis.document.spans import Span, split_at_spaces
 from hypotaxis.errors import InputError
 
@@ -32,6 +41,7 @@ class Document:
     blocks: tuple[Block, ...] | None = None
     source: str | None = field(default=None, compare=False)
     """The file that it was read from. It is not stored."""
+    original: Original | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:

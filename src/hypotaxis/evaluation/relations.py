@@ -115,6 +115,29 @@ def count_end_to_end(counts: Counts, gold: list[Item], predicted: list[Item], le
         _match(counts, "conll16", gold, predicted, exact, _conll_senses)
 
 
+def relations_right(gold: Document, predicted: Document) -> list[bool]:
+    """For each predicted relation, the event whose probability is its `overall_confidence`.
+
+    It is that a gold relation of its type and top-level sense has an Arg1 and an Arg2 that overlap its own.
+    """
+    return _are_right(*(items_of(side, VisibleOffsets(side.text)) for side in (gold, predicted)))
+
+
+def _are_right(gold: list[Item], predicted: list[Item]) -> list[bool]:
+    def agree(a: Item, b: Item) -> bool:
+        senses = senses_at(a.senses, 1) or [a.type]
+        is_alike = a.type == b.type and (senses_at(b.senses, 1) or [b.type])[0] in senses
+        return is_alike and min(_dice(a.arg1, b.arg1), _dice(a.arg2, b.arg2)) > 0
+
+    nearby = defaultdict(list)
+    for item in gold:
+        for region in _regions(item):
+            nearby[region].append(item)
+    return [
+        any(agree(other, item) for region in _regions(item) for other in nearby[region]) for item in predicted
+    ]
+
+
 def _conll_senses(item: Item) -> list[str]:
     """The shared task's inventory: level 2, but level 3 where it gives a direction."""
     senses = []
@@ -147,7 +170,7 @@ def _match(
 
 
 def _regions(item: Item) -> range:
-    return range(item.arg2[0][0] // 256, item.arg2[-1][1] // 256 + 1)
+    return range(item.arg2[0][0] // 256, item.arg2[-1][1] // 256 + 1) if item.arg2 else range(0)
 
 
 def _dice(first: tuple[Span, ...], second: tuple[Span, ...]) -> float:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from hypotaxis.document import Block, Document, Edu, Relation, SecondaryEdge, Signal, Span, Thread, spans
+from hypotaxis.document.layers import Original
 from hypotaxis.errors import InputError
 from hypotaxis.formats import json_schema
 from hypotaxis.formats.json_schema import DOCUMENT_FORMAT
@@ -39,7 +40,7 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
         stored = json_schema.Document.model_validate(value)
     except ValidationError as error:
         raise InputError(f"{first_problem(error)}. Mend that value.") from None
-    text = stored.text
+    text, given = stored.text, stored.original
 
     def tight(span: Span) -> Span:
         return spans.trim(text, *span) if span[0] < span[1] <= len(text) else span
@@ -74,6 +75,7 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
             stored.signals,
         ),
         blocks=_each(lambda b: Block(*tight(b.span), b.kind, b.level, b.page), stored.blocks),
+        original=Original(given.format, tuple(given.lines), tuple(given.conventions)) if given else None,
     )
 
 
@@ -92,6 +94,8 @@ def to_dict(document: Document) -> dict[str, Any]:
             result[layer.name] = [
                 _edu(item, has_tree) if isinstance(item, Edu) else _plain(item) for item in items
             ]
+    if document.original:
+        result["original"] = _plain(document.original)
     return result
 
 
@@ -109,7 +113,7 @@ def _plain(item: Any) -> Any:
     if isinstance(item, Block):
         values = {"span": list(item.span), "kind": item.kind, "level": item.level, "page": item.page}
         return {name: value for name, value in values.items() if value is not None}
-    if isinstance(item, Relation | Thread | SecondaryEdge | Signal):
+    if isinstance(item, Relation | Thread | SecondaryEdge | Signal | Original):
         values = {field.name: getattr(item, field.name) for field in fields(item)}
         return {name: _plain(value) for name, value in values.items() if value is not None}
     return item

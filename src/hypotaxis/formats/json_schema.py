@@ -65,6 +65,14 @@ class Signal(BaseModel):
     status: str | None = None
 
 
+class Original(BaseModel):
+    """The document's own lines in a shared task's file, onto which predictions are written back."""
+
+    format: str
+    lines: list[str] = []
+    conventions: list[str] = []
+
+
 class Document(BaseModel):
     """A span is [start, end) in code points of `text`. An absent or null layer was not annotated."""
 
@@ -86,3 +94,4 @@ class Document(BaseModel):
     secondary_edges: list[SecondaryEdge] | None = None
     signals: list[Signal] | None = None
     blocks: list[Block] | None = None
+    original: Original | None = None
