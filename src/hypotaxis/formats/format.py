@@ -40,6 +40,13 @@ class Format:
     header: str = ""
     is_folder: bool = False
     is_view: bool = False
+    extract: Callable[[bytes, str, str | None], Document] | None = None
+    """Takes a laid-out file's bytes, its id and any encoding that the user named."""
+    is_table: bool = False
+
+    @property
+    def is_readable(self) -> bool:
+        return bool(self.read or self.extract or self.is_table)
 
     def dropped(self, document: Document) -> list[str]:
         keeps = self.keeps
