@@ -8,7 +8,7 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 import hypotaxis
 from hypotaxis.document.spans import SpanIndex
-from hypotaxis.uses.chunks import Costs, count_words, find_chunks
+from hypotaxis.uses.chunks import Costs, Limit, count_words, find_chunks
 
 LIMITS = (60, 150, 300)
 
@@ -40,7 +40,9 @@ def tally(gold, chunkings):
 
 
 def ours(gold, documents, limit, costs=None):
-    return tally(gold, [[chunk.spans[0] for chunk in find_chunks(d, limit, costs=costs)] for d in documents])
+    return tally(
+        gold, [[chunk.spans[0] for chunk in find_chunks(d, Limit(limit), costs=costs)] for d in documents]
+    )
 
 
 def tune(gold, parses, baselines):

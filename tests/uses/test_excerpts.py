@@ -64,7 +64,7 @@ def test_context_is_the_heading_or_the_unit_depended_on():
     chunks = hypotaxis.chunk(f"# Dough\n\n{body}\n\n# Glaze\n\n{body}", 8, context=True)
     assert [chunk.context and chunk.context.text for chunk in chunks] == [None, "# Dough", None, "# Glaze"]
     document = story(1)
-    assert hypotaxis.chunk(document, 9, context=True)[-1].context.text == document.edus[0].text
+    assert hypotaxis.chunk(document, 14, context=True)[-1].context.text == document.edus[0].text
 
 
 @pytest.mark.parametrize("limit", range(8, 24))

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from hypotaxis.api.parser import Parser, default_parser
 from hypotaxis.document import Document
-from hypotaxis.errors import UsageError
 from hypotaxis.progress import Report, ignore
-from hypotaxis.uses.chunks import find_chunks
+from hypotaxis.uses.chunks import Limit, find_chunks
+from hypotaxis.uses.chunks.limit import TokenizerSource
 from hypotaxis.uses.excerpt import Excerpt
 from hypotaxis.uses.summary import find_summary
 
@@ -20,24 +20,32 @@ def ensure_tree(document: Document, parser: Callable[[], Parser], report: Report
     return replace(parsed, relations=document.relations) if document.relations else parsed
 
 
-def _prepared(text: str | Document, max_words: int, parser: Parser | None) -> Document:
-    if max_words < 1:
-        raise UsageError("the limit must be at least 1.")
+def _prepared(text: str | Document, parser: Parser | None) -> Document:
     return ensure_tree(Document(text) if isinstance(text, str) else text, lambda: parser or default_parser())
 
 
 def chunk(
     text: str | Document,
-    max_words: int,
+    max_words: int | None = None,
     *,
+    max_chars: int | None = None,
+    max_tokens: int | None = None,
+    tokenizer: TokenizerSource | None = None,
+    overlap: int = 0,
     length: Callable[[str], int] | None = None,
     context: bool = False,
     parser: Parser | None = None,
 ) -> list[Excerpt]:
-    """Cut a text where its discourse is loosest. With `length`, the limit is in that function's units."""
-    return find_chunks(_prepared(text, max_words, parser), max_words, length, context=context)
+    """Cut a text where its discourse is loosest, within one of the three limits.
+
+    The limit holds for each chunk's `text_with_context`, and `overlap` is in its units. `tokenizer` is a
+    name on the Hugging Face hub, a tokenizer.json or a tokenizer. With `length`, that function counts.
+    """
+    limit = Limit.from_options(max_words, max_chars, max_tokens, tokenizer, overlap, length)
+    return find_chunks(_prepared(text, parser), limit, context=context)
 
 
 def summarize(text: str | Document, max_words: int, *, parser: Parser | None = None) -> Excerpt | None:
     """The most central sentences that fit the limit, or None for an empty text."""
-    return find_summary(_prepared(text, max_words, parser), max_words)
+    limit = Limit(max_words)
+    return find_summary(_prepared(text, parser), limit.size)

@@ -1,0 +1,12 @@
+"""Results as plain dictionaries and lists."""
+
+from typing import Any
+
+from hypotaxis.document import Document
+from hypotaxis.formats import json_document
+from hypotaxis.uses.excerpt import Excerpt
+
+
+def to_dict(document: Document | Excerpt) -> dict[str, Any]:
+    """A document as JSON format 1, or a chunk or summary as its command prints it."""
+    return json_document.to_dict(document) if isinstance(document, Document) else document.to_dict()
