@@ -6,10 +6,10 @@ from itertools import accumulate
 from typing import Any
 
 from hypotaxis.document import Document, Span, nodes, spans
-from hypotaxis.document.layers import VERBATIM_KINDS
 from hypotaxis.document.schemes import coarse_class
+from hypotaxis.text.sections import heading_text
 from hypotaxis.uses.glossary import arc_meaning
-from hypotaxis.uses.sentences import sentences_of
+from hypotaxis.uses.sentences import sentences_of, title_of
 
 SURE = 0.5
 """Below this confidence in the root, the outline gives other candidates for the central claim."""
@@ -62,9 +62,8 @@ def find_outline(document: Document, depth: int = 1) -> Outline:
     if not document.edus:
         return Outline(document.id)
     tree = _SentenceTree(document)
-    first = tree.sentences[0]
-    has_title = first.block.kind == "heading" and 0 not in tree.prose
-    title = spans.one_line(document.text[slice(*first.block.span)]).strip("#= ") if has_title else None
+    heading = title_of(tree.sentences)
+    title = heading and spans.one_line(heading_text(document, heading))
     confidence = tree.edus[tree.sentences[tree.top_down[0]].head].confidence
     rivals = tree.rivals() if confidence is not None and confidence < SURE else []
     return Outline(
@@ -84,8 +83,12 @@ class _SentenceTree:
                 self.weight[parent] += self.weight[index]
         self.ranked = sorted(self.top_down, key=lambda index: -self.weight[index])
         """The sentences of prose, heaviest first, and so each before those that hang on it."""
-        left_out = (*VERBATIM_KINDS, "heading", "caption", "note")
-        self.ranked = [i for i in self.ranked if self.sentences[i].block.kind not in left_out] or self.ranked
+        left_out = ("caption", "note")
+        self.ranked = [
+            i
+            for i in self.ranked
+            if self.sentences[i].is_prose and self.sentences[i].block.kind not in left_out
+        ] or self.ranked
         self.prose, self.claim = set(self.ranked), self.ranked[0]
 
     def rivals(self) -> list[int]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from hypotaxis.document import Document, spans
 from hypotaxis.document.centrality import depths, extents
-from hypotaxis.text.sections import find_sections
+from hypotaxis.text.sections import blocks_of
 from hypotaxis.text.units import document_units
 from hypotaxis.text.vocabulary import is_content_word
 from hypotaxis.text.words import word_spans
@@ -19,7 +19,6 @@ _OPENING_WORDS = 60
 class Salience:
     def __init__(self, document: Document) -> None:
         self.document, self.units = document, document_units(document)
-        self.sections = find_sections(document.text)
         self.sentence = self.units.sentence
         self.forms = [[e.text[a:b] for a, b in word_spans(e.text)] or [""] for e in document.edus or ()]
         self.content = [
@@ -29,15 +28,6 @@ class Salience:
     def values(self, weights: dict[str, float]) -> NDArray[np.float64]:
         summed = sum(weights.get(name, 0.0) * column for name, column in self.features().items())
         return np.asarray(1 / (1 + np.exp(-summed)))
-
-    def is_prose(self) -> list[bool]:
-        """A title may stand in a summary; a later Markdown heading, code or a table may not."""
-        sections = self.sections
-        parts = [
-            spans.SpanIndex(sections.verbatim),
-            spans.SpanIndex(sections.headings[1:] * sections.are_marked),
-        ]
-        return [not any(part.touching(edu.span) for part in parts) for edu in self.document.edus or ()]
 
     def features(self) -> dict[str, NDArray[np.float64]]:
         columns = self._tree() | self._position() | self._threads() | self._words()
@@ -59,7 +49,9 @@ class Salience:
 
     def _position(self) -> dict[str, object]:
         edus, units = self.document.edus or (), self.units
-        headings = spans.SpanIndex(self.sections.headings)
+        headings = spans.SpanIndex(
+            block.span for block in blocks_of(self.document) if block.kind == "heading"
+        )
         return {
             "opening": np.exp(-units.firsts / _OPENING_WORDS),
             "earliness": 1 - np.sqrt(units.firsts / units.ends[-1]),

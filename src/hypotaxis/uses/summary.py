@@ -1,24 +1,24 @@
 """Extractive summaries that read as sentences."""
 
 import json
-from collections import Counter
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from hypotaxis.document import Document, spans
-from hypotaxis.document.schemes import coarse_class, is_same_unit
+from hypotaxis.document import Document, Span, spans
 from hypotaxis.uses.excerpt import Excerpt, excerpt_of
+from hypotaxis.uses.needs import direct_needs, with_needs
+from hypotaxis.uses.readable import places_of, readable
 from hypotaxis.uses.salience import Salience
+from hypotaxis.uses.sentences import Sentence, sentences_of, title_of
 
 WEIGHTS_FILE = Path(__file__).with_name("summary_weights.json")
 
-# Dropping one of these from its sentence would change what the sentence claims.
-_INSEPARABLE = ("attribution", "contingency", "condition")
-_SUBORDINATORS = ("because", "although", "whereas", "unless", "which", "'cause", "cause")
 _SHORTLIST = 400
 
 
@@ -28,79 +28,83 @@ def _fitted_weights() -> dict[str, float]:
 
 
 def find_summary(document: Document, max_words: int) -> Excerpt | None:
-    """Greedily adds what promises the most new summary words for each word that it costs."""
+    sentences = _usable(document)
     edus = document.edus or ()
-    if not edus:
+    sizes = {
+        index: len(document.text[slice(*sentence.clipped(edus[index].span))].split())
+        for sentence in sentences
+        for index in sentence.edus
+    }
+    if not any(sizes.values()):
         return None
-    salience = Salience(document)
+    chosen = set(sizes) if sum(sizes.values()) <= max_words else _choose(document, sizes, max_words)
+    parts = [
+        (sentence, places) for sentence in sentences if (places := places_of(document, sentence, chosen))
+    ]
+    if sum(sizes[index] for index in chosen) > max_words:
+        return _first_words(document, [place for _, places in parts for place in places], max_words)
+    places, text = readable(document.text, parts)
+    return replace(excerpt_of(document, places), text=text)
+
+
+def _usable(document: Document) -> list[Sentence]:
+    """The title and the prose, each sentence once. A text without prose gives what it has."""
+    sentences = sentences_of(document)
+    if any(sentence.is_prose for sentence in sentences):
+        title = title_of(sentences)
+        sentences = [sentence for sentence in sentences if sentence.is_prose or sentence.block == title]
+    firsts: dict[str, Sentence] = {}
+    for sentence in sentences:
+        firsts.setdefault(
+            re.sub(r"\W+", " ", document.text[slice(*sentence.span)].casefold()).strip(), sentence
+        )
+    return list(firsts.values())
+
+
+def _choose(document: Document, sizes: dict[int, int], room: int) -> set[int]:
+    """Greedily adds what promises the most new summary words for each word that it costs.
+
+    Where nothing fits, the result is the best choice, which is too long.
+    """
+    salience, needs = Salience(document), direct_needs(document)
     values = salience.values(_fitted_weights())
-    sizes = [len(edu.text.split()) for edu in edus]
-    if sum(sizes) <= max_words:
-        return excerpt_of(document, spans.merge(document.text, (edu.span for edu in edus)))
-    ranked, is_prose = np.argsort(-values, kind="stable").tolist(), salience.is_prose()
-    ranked = [index for index in ranked if is_prose[index]] or ranked
-    options = _options(document, salience.sentence.tolist(), ranked[: max(_SHORTLIST, max_words)])
+    ranked = [index for index in np.argsort(-values, kind="stable").tolist() if sizes.get(index)]
+    options = [
+        with_needs(index, needs, _SHORTLIST) & sizes.keys() for index in ranked[: max(_SHORTLIST, room)]
+    ]
     chosen: set[int] = set()
-    said: Counter[str] = Counter()
-    room = max_words
+    said: set[str] = set()
 
     def worth(new: set[int]) -> float:
         gain = sum(values[i] * sizes[i] * _novelty(salience.content[i], said) for i in new)
         # A little is charged for each piece, so that the summary is not made of scraps.
         return float(gain / (sum(sizes[i] for i in new) + 2))
 
+    def repeats(new: set[int]) -> bool:
+        words = {word for index in new for word in salience.content[index]}
+        return bool(words) and words <= said
+
     def fitting() -> Iterator[set[int]]:
-        return (new for option in options if (new := option - chosen) and sum(sizes[i] for i in new) <= room)
+        rests = (option - chosen for option in options)
+        return (new for new in rests if new and sum(sizes[i] for i in new) <= room and not repeats(new))
 
     while best := max(islice(fitting(), _SHORTLIST), key=worth, default=None):
         chosen |= best
         room -= sum(sizes[index] for index in best)
         said.update(word for index in best for word in salience.content[index])
-    places = spans.merge(document.text, (edus[index].span for index in chosen or options[0]))
-    return excerpt_of(document, _first_words(document.text, places, max_words))
+    return chosen or options[0]
 
 
-def _novelty(words: Sequence[str], said: Counter[str]) -> float:
+def _novelty(words: Sequence[str], said: set[str]) -> float:
     return 1 - 0.7 * sum(word in said for word in words) / max(len(words), 1)
 
 
-def _options(document: Document, sentence: list[int], wanted: list[int]) -> list[set[int]]:
-    """For each wanted EDU, the units without which it would not read as a sentence."""
-    edus = document.edus or ()
-    needs: list[set[int]] = [set() for _ in edus]
-    for index, edu in enumerate(edus):
-        if edu.head is None:
-            continue
-        kind = coarse_class((edu.relation or "").lower(), document.scheme)
-        is_near = sentence[edu.head] == sentence[index]
-        is_bound = is_same_unit(edu.relation) or (is_near and kind in _INSEPARABLE)
-        if is_near or is_bound or kind == "attribution" or edu.text.split()[0].lower() in _SUBORDINATORS:
-            needs[index].add(edu.head)
-        if is_bound:
-            needs[edu.head].add(index)
-    for index in range(1, len(edus)):
-        # A sentence may lose its end or an aside, but not its opening, nor a clause that no comma sets off.
-        if sentence[index] == sentence[index - 1]:
-            needs[index].add(sentence.index(sentence[index], max(index - 200, 0)))
-            if edus[index - 1].text[-1].isalnum() and edus[index].text[0].isalnum():
-                needs[index - 1].add(index)
-                needs[index].add(index - 1)
-    options = []
-    for index in wanted:
-        members, agenda = {index}, [index]
-        while agenda and len(members) <= _SHORTLIST:
-            new = needs[agenda.pop()] - members
-            members |= new
-            agenda += new
-        options.append(members)
-    return options
-
-
-def _first_words(text: str, places: tuple[spans.Span, ...], count: int) -> tuple[spans.Span, ...]:
-    """Where no whole unit fits, the best one is cut at a word."""
+def _first_words(document: Document, places: list[Span], count: int) -> Excerpt:
+    """Where no whole unit fits, the best one is cut at a word, and ends in three dots."""
     words = [
         (start + low, start + high)
-        for start, end in places
-        for low, high in spans.split_at_spaces(text[start:end])
+        for start, end in spans.merge(document.text, places)
+        for low, high in spans.split_at_spaces(document.text[start:end])
     ]
-    return spans.merge(text, words[:count])
+    excerpt = excerpt_of(document, spans.merge(document.text, words[:count]))
+    return replace(excerpt, text=excerpt.text.rstrip(",;:.") + "...")
