@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hypotaxis.api.answers import find, outline, stats
     from hypotaxis.api.io import dumps, read, read_all, write
     from hypotaxis.api.parser import Parser, load, parse
     from hypotaxis.api.uses import chunk, summarize
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
     )
     from hypotaxis.evaluation import compare, evaluate
     from hypotaxis.formats.json_document import from_dict, to_dict
+    from hypotaxis.uses.corrections import put_onto
     from hypotaxis.uses.excerpt import Excerpt
+    from hypotaxis.uses.outline import Outline, OutlineEntry
 
 # ONNX Runtime reports its use to Microsoft unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -37,6 +40,8 @@ __all__ = [
     "MissingExtraError",
     "ModelError",
     "Node",
+    "Outline",
+    "OutlineEntry",
     "Parser",
     "Relation",
     "SecondaryEdge",
@@ -48,13 +53,17 @@ __all__ = [
     "compare",
     "dumps",
     "evaluate",
+    "find",
     "from_chain",
     "from_constituents",
     "from_dict",
     "load",
+    "outline",
     "parse",
+    "put_onto",
     "read",
     "read_all",
+    "stats",
     "summarize",
     "to_dependencies",
     "to_dict",
@@ -63,6 +72,7 @@ __all__ = [
 
 # Each name is imported on first use, so that a command loads only what it needs.
 _HOMES = {
+    "api.answers": "find outline stats",
     "api.io": "dumps read read_all write",
     "api.parser": "Parser load parse",
     "api.uses": "chunk summarize",
@@ -71,7 +81,9 @@ _HOMES = {
     "errors": "HypotaxisError HypotaxisWarning InputError MissingExtraError ModelError UsageError",
     "evaluation": "compare evaluate",
     "formats.json_document": "from_dict to_dict",
+    "uses.corrections": "put_onto",
     "uses.excerpt": "Excerpt",
+    "uses.outline": "Outline OutlineEntry",
 }
 
 

@@ -9,7 +9,19 @@ import warnings
 import typer
 
 import hypotaxis
-from hypotaxis.cli import batch, compare, convert, evaluate, excerpts, labels, parse, serve, train, view
+from hypotaxis.cli import (
+    answers,
+    batch,
+    compare,
+    convert,
+    evaluate,
+    excerpts,
+    labels,
+    parse,
+    serve,
+    train,
+    view,
+)
 from hypotaxis.cli.messages import say, show_warning
 from hypotaxis.cli.options import with_shared_options
 from hypotaxis.errors import HypotaxisError, HypotaxisWarning, UsageError
@@ -27,6 +39,9 @@ for _command in (
     compare.compare,
     train.train,
     view.view,
+    answers.outline,
+    answers.find,
+    answers.stats,
     excerpts.chunk,
     excerpts.summarize,
     serve.serve,
