@@ -52,7 +52,7 @@ def documents_at(
     if as_gold and split is None and (corpus or (path / "test").is_dir()):
         split = "test"
     if split:
-        yield from (corpus or open_corpus(path, format, encoding, pdtb_split)).split(split)
+        yield from (corpus or open_corpus(path, reading=reading, pdtb_split=pdtb_split)).split(split)
     elif corpus and corpus.name != "PDTB":
         yield from (document for name in SPLITS for document in corpus.split(name))
     else:

@@ -1,6 +1,5 @@
 """Writing documents to a file or a folder: whole files only, and never over an input."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from hypotaxis.api.rendering import Renderer
 from hypotaxis.document import Document
+from hypotaxis.document.ids import file_name
 from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.files import naming, naming_os_errors, replacing, visible_files, write_text
 from hypotaxis.formats.format import Format
@@ -16,24 +16,26 @@ from hypotaxis.formats.registry import FORMATS, format_named, format_of
 from hypotaxis.formats.relations import conll16, pdtb, standoff
 from hypotaxis.formats.sources import OnError, fail
 
-_LONGEST_NAME_BYTES = 200
+_BINARY_EXTENSIONS = (
+    "7z arrow bmp bz2 db doc docx epub feather gif gz jpeg jpg npy npz odp ods odt parquet pdf pickle pkl "
+    "png ppt pptx rds rtf sav sqlite tar tgz tif tiff webp xls xlsb xlsm xlsx xz zip zst"
+)
+_TEXT_EXTENSIONS = "conll csv dot ipynb ndjson rst tab tex toml tsv xhtml xml yaml yml"
 
 
 def output_format(name: str | None, path: Path | None) -> Format:
     found = format_of(path) if path else None
-    if path and path.suffix and not (name or found):
-        warn(f"{path}: no format has this extension, so the output is `tree`. Name another with --to.")
+    if path and path.suffix and not path.is_dir():
+        # Any of our formats is text, so `--to rs3 -o essay.xml` makes sense.
+        foreign = _BINARY_EXTENSIONS if name else f"{_BINARY_EXTENSIONS} {_TEXT_EXTENSIONS}"
+        if path.suffix[1:].lower() in foreign.split():
+            raise UsageError(
+                f"{path}: this command does not write {path.suffix} files. Use an extension such as .jsonl "
+                "or .html; for a table, use `hypotaxis find` with -o FILE.csv."
+            )
+        if not (name or found):
+            warn(f"{path}: no format has this extension, so the output is `tree`. Name another with --to.")
     return format_named(name or (found or FORMATS["tree"]).name, reading=False)
-
-
-def file_name(document_id: str) -> str:
-    """A name that stays inside its folder, on any system, and that reading the folder will not skip."""
-    name = re.sub(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]|[. ]$', "_", document_id)
-    if not name or name[0] in "._" or re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name):
-        name = f"doc{name}"
-    if len(name.encode()) > _LONGEST_NAME_BYTES:
-        name = f"{name[:40]}-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
-    return name
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

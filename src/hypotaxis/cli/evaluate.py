@@ -22,6 +22,10 @@ def evaluate(
         ),
     ] = None,
     confusion: Annotated[bool, Option("--confusion", help="Add confusion matrices.")] = False,
+    agreement: Annotated[
+        bool,
+        Option("--agreement", help="Add Cohen's kappa for boundaries, and for the labels of shared arcs."),
+    ] = False,
     parseval: o.Parseval = "original",
     average: o.Average = "micro",
     labels: o.Labels = "coarse",
@@ -56,6 +60,7 @@ def evaluate(
         parses,
         by=by or (),
         confusion=confusion,
+        agreement=agreement,
         parseval=parseval,
         average=average,
         labels=labels,

@@ -8,6 +8,7 @@ from pathlib import Path
 from hypotaxis.api.io import documents_at
 from hypotaxis.corpora import known_corpus
 from hypotaxis.document import Document
+from hypotaxis.document.ids import file_name
 from hypotaxis.evaluation.counting import pair
 from hypotaxis.evaluation.report import Scores
 from hypotaxis.files import naming
@@ -36,8 +37,8 @@ class Sides:
         if self._is_one_file and len(documents) == 1 and documents[0].id in (path.stem, "stdin"):
             # Two files named on their own are a pair, though their names make their ids differ.
             return [replace(documents[0], id=self.gold[0].id)]
-        ids = {document.id for document in self.gold}
-        documents = [document for document in documents if document.id in ids or not self._split]
+        names = {file_name(document.id) for document in self.gold}
+        documents = [document for document in documents if file_name(document.id) in names or not self._split]
         with naming(path):
             pair(self.gold, documents)
         return documents

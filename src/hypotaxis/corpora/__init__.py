@@ -5,6 +5,7 @@ from pathlib import Path
 from hypotaxis.corpora import folder, gum, pdtb, rstdt, scidtb
 from hypotaxis.corpora.corpus import Corpus
 from hypotaxis.errors import InputError, UsageError
+from hypotaxis.formats.reading import Reading
 
 
 def known_corpus(root: Path, encoding: str | None = None, pdtb_split: str = "ji") -> Corpus | None:
@@ -22,8 +23,14 @@ def known_corpus(root: Path, encoding: str | None = None, pdtb_split: str = "ji"
 
 
 def open_corpus(
-    root: Path, format_name: str | None = None, encoding: str | None = None, pdtb_split: str = "ji"
+    root: Path,
+    format_name: str | None = None,
+    encoding: str | None = None,
+    pdtb_split: str = "ji",
+    *,
+    reading: Reading | None = None,
 ) -> Corpus:
+    reading = reading or Reading(format_name, encoding)
     if not root.exists():
         raise InputError(f"{root}: no such corpus. Check the path.")
-    return known_corpus(root, encoding, pdtb_split) or folder.load(root, format_name, encoding)
+    return known_corpus(root, reading.encoding, pdtb_split) or folder.load(root, reading)

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from hypotaxis.corpora.corpus import SPLITS, Corpus
 from hypotaxis.document import Document
-from hypotaxis.formats.sources import read_documents
+from hypotaxis.formats.reading import Reading
+from hypotaxis.formats.sources import read_path
 
 _SHARE_HELD_OUT = 0.1
 
 
-def load(root: Path, format_name: str | None, encoding: str | None) -> Corpus:
+def load(root: Path, reading: Reading) -> Corpus:
     """A split that has no folder is drawn from the training documents.
 
     The draw depends on their ids alone, so `train` and `evaluate` agree on it whatever the seed.
@@ -21,7 +22,7 @@ def load(root: Path, format_name: str | None, encoding: str | None) -> Corpus:
 
     @cache
     def read(path: Path) -> list[Document]:
-        return list(read_documents([path], format_name, encoding, annotated_only=True))
+        return list(read_path(path, reading, annotated_only=True))
 
     def load_split(split: str) -> list[Document]:
         if given and "train" not in given:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from hypotaxis.corpora.corpus import SPLITS, Corpus
 from hypotaxis.document import Document
+from hypotaxis.formats.reading import Reading
 from hypotaxis.formats.relations import standoff
-from hypotaxis.formats.sources import read_documents
+from hypotaxis.formats.sources import read_path
 
 SECTIONS = {
     "ji": {"train": range(2, 21), "dev": range(2), "test": range(21, 23)},
@@ -27,7 +28,7 @@ def find_source(root: Path) -> Path | None:
 
 
 def load(source: Path, split_name: str, encoding: str | None) -> Corpus:
-    everything = cache(lambda: list(read_documents([source], None, encoding)))
+    everything = cache(lambda: list(read_path(source, Reading(encoding=encoding))))
     return Corpus(
         "PDTB",
         {split: partial(_select, everything, SECTIONS[split_name][split]) for split in SPLITS},

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from hypotaxis.corpora.corpus import SPLITS, Corpus
 from hypotaxis.document import Document
-from hypotaxis.formats.sources import read_documents
+from hypotaxis.formats.reading import Reading
+from hypotaxis.formats.sources import read_path
 
 _MAIN = "RSTtrees-WSJ-main-1.0"
 _CREDIT = (
@@ -32,6 +33,5 @@ def load(trees: Path, encoding: str | None) -> Corpus:
 
 
 def _read(files: list[Path], encoding: str | None) -> list[Document]:
-    return [
-        replace(document, scheme="rstdt") for document in read_documents(files, "dis", encoding or "latin-1")
-    ]
+    reading = Reading("dis", encoding or "latin-1")
+    return [replace(document, scheme="rstdt") for path in files for document in read_path(path, reading)]

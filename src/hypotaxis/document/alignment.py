@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import replace
 from itertools import accumulate
 
+from hypotaxis.document.layers import Block
 from hypotaxis.document.model import Document
 from hypotaxis.document.spans import Span, SpanIndex, split_at_spaces
 from hypotaxis.errors import InputError
@@ -58,8 +59,15 @@ def move_onto(document: Document, text: str) -> Document:
     if edus:
         moved = zip(edus, move(tuple(edu.span for edu in edus)), strict=True)
         edus = tuple(replace(edu, start=start, end=end) for edu, (start, end) in moved)
+
+    def move_block(block: Block) -> Block:
+        start, end = target.span(source.counts(block.span))
+        pages = move(tuple((page, block.end) for page in block.page_starts))
+        return replace(block, start=start, end=end, page_starts=tuple(page for page, _ in pages))
+
     return replace(
         document,
+        blocks=document.blocks and tuple(map(move_block, document.blocks)),
         text=text,
         edus=edus,
         paragraphs=document.paragraphs and move(document.paragraphs),

@@ -26,9 +26,11 @@ class Block:
     end: int
     kind: BlockKind = "paragraph"
     level: int | None = None
-    """Of a heading, or of an item's nesting, from 1."""
+    """Of a heading, or of an item's nesting, from 1; 1 on a table's header row."""
     page: int | None = None
     """Where it starts, from 1."""
+    page_starts: tuple[int, ...] = ()
+    """The offsets inside it at which each later page begins."""
 
     @property
     def span(self) -> Span:

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import TypedDict
 
 from hypotaxis.document import Document
 from hypotaxis.document.alignment import VisibleOffsets, require_same_text
 from hypotaxis.document.conversions import DependencyScheme, to_dependencies
+from hypotaxis.document.ids import file_name
 from hypotaxis.document.schemes import coarse_class
 from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.evaluation import relations, trees
@@ -59,7 +61,7 @@ class Options:
 def pair(gold: Iterable[Document], predicted: Iterable[Document]) -> list[tuple[Document, Document]]:
     expected, found = _by_id(gold, "gold"), _by_id(predicted, "predicted")
     for here, there, side in ((expected, found, "predicted"), (found, expected, "gold")):
-        if missing := [name for name in here if name not in there]:
+        if missing := [document.id for name, document in here.items() if name not in there]:
             others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
             raise InputError(
                 f"{missing[0]}{others}: no {side} annotation has this id. Documents are paired by id, "
@@ -94,9 +96,9 @@ def _check_layers(pairs: list[tuple[Document, Document]]) -> None:
 def _by_id(documents: Document | Iterable[Document], side: str) -> dict[str, Document]:
     found: dict[str, Document] = {}
     for document in [documents] if isinstance(documents, Document) else documents:
-        if document.id in found:
+        if (name := file_name(document.id)) in found:
             raise InputError(f"{document.id}: two {side} documents have this id. Rename one.")
-        found[document.id] = document
+        found[name] = document
     return found
 
 
@@ -106,6 +108,7 @@ def count(gold: Document, predicted: Document, options: Options) -> Counts:
     counts: Counts = Counter()
     sides = [(document, VisibleOffsets(document.text)) for document in (gold, predicted)]
 
+    @cache
     def tree_sides(dependencies: DependencyScheme) -> tuple[trees.TreeSide, trees.TreeSide]:
         first, second = (
             trees.TreeSide(to_dependencies(d, dependencies), offsets, gold.scheme, options.labels == "coarse")
@@ -117,12 +120,14 @@ def count(gold: Document, predicted: Document, options: Options) -> Counts:
         trees.count_segmentation(counts, *tree_sides("li"))
     if gold.has_tree and predicted.has_tree:
         trees.count_parseval(counts, *tree_sides("li"), options.parseval == "original")
+        trees.count_root(counts, *tree_sides("li"))
         trees.count_attachment(counts, *tree_sides(options.dependencies))
     if gold.relations is not None and predicted.relations is not None:
         expected, found = (relations.items_of(*side) for side in sides)
         relations.count_connectives(counts, expected, found)
         relations.count_senses(counts, expected, found, options.level, options.classes)
         relations.count_end_to_end(counts, expected, found, options.level)
+        relations.count_calibration(counts, expected, found)
     return counts
 
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 
+_BINS = 10
+
 Key = tuple[str, ...]
 Counts = Counter[Key]
 Totals = Mapping[Key, float]
@@ -17,6 +19,14 @@ def add(counts: Counts, name: Key, gold: int, predicted: int, matched: int) -> N
     counts[*name, "gold"] += gold
     counts[*name, "predicted"] += predicted
     counts[*name, "matched"] += matched
+
+
+def add_confidence(counts: Counts, layer: str, confidence: float | None, is_right: bool) -> None:
+    if confidence is not None:
+        name = ("calibration", layer, str(min(int(confidence * _BINS), _BINS - 1)))
+        counts[*name, "size"] += 1
+        counts[*name, "right"] += is_right
+        counts[*name, "thousandths"] += round(1000 * confidence)
 
 
 def percent(part: float, whole: float) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hypotaxis.document import Document, Span
 from hypotaxis.document.alignment import VisibleOffsets
 from hypotaxis.document.schemes import sense_at, senses_at
-from hypotaxis.evaluation.counts import Counts, add, tally
+from hypotaxis.evaluation.counts import Counts, add, add_confidence, tally
 
 _OVERLAP = 0.7
 _NOT_FOUND = "(none)"
@@ -41,6 +41,7 @@ class Item:
     arg2: tuple[Span, ...]
     connective: tuple[Span, ...]
     senses: tuple[str, ...]
+    overall_confidence: float | None
 
 
 def items_of(document: Document, offsets: VisibleOffsets) -> list[Item]:
@@ -53,7 +54,7 @@ def items_of(document: Document, offsets: VisibleOffsets) -> list[Item]:
         return tuple(merged)
 
     return [
-        Item(r.type, runs(r.arg1), runs(r.arg2), runs(r.connective), r.senses)
+        Item(r.type, runs(r.arg1), runs(r.arg2), runs(r.connective), r.senses, r.overall_confidence)
         for r in document.relations or ()
     ]
 
@@ -113,6 +114,13 @@ def count_end_to_end(counts: Counts, gold: list[Item], predicted: list[Item], le
         _match(counts, "overlap", gold, predicted, overlapping, senses)
         gold, predicted = ([i for i in side if i.type != "hypophora"] for side in (gold, predicted))
         _match(counts, "conll16", gold, predicted, exact, _conll_senses)
+
+
+def count_calibration(counts: Counts, gold: list[Item], predicted: list[Item]) -> None:
+    """Gold that marks connectives alone cannot say whether a relation is right."""
+    if not gold or any(item.arg2 for item in gold):
+        for item, is_right in zip(predicted, _are_right(gold, predicted), strict=True):
+            add_confidence(counts, "relations", item.overall_confidence, is_right)
 
 
 def relations_right(gold: Document, predicted: Document) -> list[bool]:

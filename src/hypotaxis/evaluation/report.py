@@ -1,15 +1,16 @@
 """From counts to the scores that users see."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from statistics import fmean
 from typing import Any, Unpack
 
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError
+from hypotaxis.evaluation.agreement import kappas
 from hypotaxis.evaluation.counting import Choices, Options, count, pair, total
 from hypotaxis.evaluation.counts import Counts, Totals, f1, names_under, percent, precision_recall_f1
-from hypotaxis.evaluation.trees import LENGTHS, PARSEVAL_PARTS
+from hypotaxis.evaluation.trees import LENGTHS, PARSEVAL_PARTS, SCOPES
 
 Scores = dict[str, Any]
 
@@ -20,11 +21,13 @@ def evaluate(
     *,
     by: Sequence[str] = (),
     confusion: bool = False,
+    agreement: bool = False,
     **choices: Unpack[Choices],
 ) -> Scores:
     """Percentages for the layers that both sides have.
 
-    `by` adds breakdowns: `relation`, `length`, `confidence`, or any key of the gold `meta`.
+    `by` adds breakdowns: `relation`, `length`, `confidence`, `overall_confidence`, or any key of the gold
+    `meta`. `agreement` adds Cohen's kappa.
     """
     options = Options(**choices)
     pairs = pair(gold, predicted)
@@ -33,6 +36,8 @@ def evaluate(
     scores: Scores = {"signature": signature(pairs, options), **_averaged(counts, options)}
     if len(scores) == 1:
         raise InputError("the two sides have no annotated layer in common. Check both paths.")
+    if agreement:
+        scores["agreement"] = kappas(pairs, totals)
     if by:
         scores["by"] = {
             key: _breakdown(key, pairs, counts, options) for key in ([by] if isinstance(by, str) else by)
@@ -91,9 +96,17 @@ def figures(totals: Totals) -> Scores:
     if ("uas", "gold") in totals:
         scores["parseval"] = {part: f1(totals, "parseval", part) for part in PARSEVAL_PARTS}
         scores["attachment"] = {"uas": f1(totals, "uas"), "las": f1(totals, "las")}
-    if bins := _reliability(totals).values():
-        gaps = sum(abs(row["right"] - row["confidence"]) * row["arcs"] for row in bins)
-        scores["calibration"] = {"error": gaps / sum(row["arcs"] for row in bins)}
+    for scope in SCOPES:
+        if gold := totals[scope, "full", "gold"]:
+            scores[scope] = {part: f1(totals, scope, part) for part in PARSEVAL_PARTS}
+            scores[scope] |= {
+                "full_recall": percent(totals[scope, "full", "matched"], gold),
+                "gold": int(gold),
+            }
+    if gold := totals["root", "gold"]:
+        scores["root"] = {"right_sentence": percent(totals["root", "matched"], gold), "documents": int(gold)}
+    if bins := _reliability(totals, "arcs").values():
+        scores["calibration"] = {"error": _calibration_error(bins, "arcs")}
     if totals["connectives", "gold"]:
         scores["connectives"] = precision_recall_f1(totals, "connectives")
     for kind in ("implicit", "explicit"):
@@ -101,6 +114,8 @@ def figures(totals: Totals) -> Scores:
             scores[kind] = _sense_figures(totals, kind)
     if names := names_under(totals, "end_to_end"):
         scores["end_to_end"] = {name: f1(totals, "end_to_end", name) for name in names}
+        if bins := _reliability(totals, "relations").values():
+            scores["relation_calibration"] = {"error": _calibration_error(bins, "relations")}
     return scores
 
 
@@ -118,16 +133,20 @@ def _sense_figures(totals: Totals, kind: str) -> Scores:
     }
 
 
-def _reliability(totals: Totals) -> Scores:
+def _reliability(totals: Totals, layer: str) -> Scores:
     return {
         f"{int(name) * 10}-{int(name) * 10 + 10}": {
-            "confidence": totals["calibration", name, "thousandths"] / arcs / 10,
-            "right": percent(totals["calibration", name, "right"], arcs),
-            "arcs": int(arcs),
+            "confidence": totals["calibration", layer, name, "thousandths"] / size / 10,
+            "right": percent(totals["calibration", layer, name, "right"], size),
+            layer: int(size),
         }
-        for name in names_under(totals, "calibration")
-        if (arcs := totals["calibration", name, "arcs"])
+        for name in names_under(totals, "calibration", layer)
+        if (size := totals["calibration", layer, name, "size"])
     }
+
+
+def _calibration_error(bins: Collection[Scores], layer: str) -> float:
+    return fmean([abs(row["right"] - row["confidence"]) for row in bins], [row[layer] for row in bins])
 
 
 def _averaged(counts: list[Counts], options: Options) -> Scores:
@@ -146,8 +165,8 @@ def _breakdown(
     totals = total(counts)
     if key == "relation":
         return {name: precision_recall_f1(totals, key, name) for name in names_under(totals, key)}
-    if key == "confidence":
-        return _reliability(totals)
+    if key in ("confidence", "overall_confidence"):
+        return _reliability(totals, "arcs" if key == "confidence" else "relations")
     if key == "length":
         return {
             name: {metric: percent(totals[key, name, metric, "matched"], gold) for metric in ("uas", "las")}

@@ -12,12 +12,14 @@ from hypotaxis.errors import InputError, UsageError
 from hypotaxis.evaluation.counting import Choices, Options, count, pair, total
 from hypotaxis.evaluation.counts import Counts, f1
 from hypotaxis.evaluation.report import Scores, figures, rounded, signature
-from hypotaxis.evaluation.trees import PARSEVAL_PARTS
+from hypotaxis.evaluation.trees import PARSEVAL_PARTS, SCOPES
 
 _COMPARED = {
     "segmentation": ("f1",),
     "parseval": PARSEVAL_PARTS,
     "attachment": ("uas", "las"),
+    **dict.fromkeys(SCOPES, ("full", "full_recall")),
+    "root": ("right_sentence",),
     "connectives": ("f1",),
     "implicit": ("macro_f1", "accuracy"),
     "explicit": ("macro_f1", "accuracy"),

@@ -1,17 +1,18 @@
 """Counts for segmentation, Parseval and attachment. Units are known by their visible characters."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 
 from hypotaxis.document import Document, Span, nodes
 from hypotaxis.document.alignment import VisibleOffsets
 from hypotaxis.document.conversions import binary_nodes, contiguous_nodes
 from hypotaxis.document.schemes import coarse_class
-from hypotaxis.evaluation.counts import Counts, add, tally
+from hypotaxis.evaluation.counts import Counts, add, add_confidence, tally
 
 PARSEVAL_PARTS = ("span", "nuclearity", "relation", "full")
+SCOPES = ("within_sentences", "above_sentences")
 LENGTHS = ("1", "2", "3", "4", "5", "6", "7-10", "11+", "root")
-CALIBRATION_BINS = 10
-_ROOT = "ROOT"
+ROOT = "ROOT"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,16 +29,25 @@ class TreeSide:
     def __init__(self, document: Document, offsets: VisibleOffsets, scheme: str, coarse: bool) -> None:
         self.edus = document.edus or ()
         self.extents = [offsets.counts(edu.span) for edu in self.edus]
-        self.sentence_starts = {offsets.count(start) for start, _ in document.sentences or ()}
+        self.sentence_starts = [offsets.count(start) for start, _ in document.sentences or ()]
         self.scheme, self.coarse = scheme, coarse
 
     def label(self, relation: str | None) -> str:
         label = (relation or nodes.UNLABELLED).lower()
         return coarse_class(label, self.scheme) if self.coarse else label
 
+    def sentence_at(self, offset: int) -> int:
+        return bisect_right(self.sentence_starts, offset)
+
+    def scope(self, extent: Span) -> str:
+        return SCOPES[self.sentence_at(extent[0]) != self.sentence_at(extent[1] - 1)]
+
+    def roots(self) -> list[Span]:
+        return [extent for edu, extent in zip(self.edus, self.extents, strict=True) if edu.head is None]
+
     def arcs(self) -> list[Arc]:
         return [
-            Arc(extent, None, _ROOT, "root")
+            Arc(extent, None, ROOT, "root")
             if edu.head is None
             else Arc(extent, self.extents[edu.head], self.label(edu.relation), _length(abs(index - edu.head)))
             for index, (edu, extent) in enumerate(zip(self.edus, self.extents, strict=True))
@@ -64,15 +74,29 @@ def _length(distance: int) -> str:
 def count_segmentation(counts: Counts, gold: TreeSide, predicted: TreeSide) -> None:
     expected, found = ({start for start, _ in side.extents} for side in (gold, predicted))
     tally(counts, ("segmentation",), expected, found)
-    if gold.sentence_starts:
-        tally(counts, ("internal",), expected - gold.sentence_starts, found - gold.sentence_starts)
+    if openings := set(gold.sentence_starts):
+        tally(counts, ("internal",), expected - openings, found - openings)
 
 
 def count_parseval(counts: Counts, gold: TreeSide, predicted: TreeSide, original: bool) -> None:
-    sides = [side.constituents(original) for side in (gold, predicted)]
-    for part, columns in zip(PARSEVAL_PARTS, ((0,), (0, 1), (0, 2), (0, 1, 2)), strict=True):
-        expected, found = ([tuple(item[c] for c in columns) for item in side] for side in sides)
-        tally(counts, ("parseval", part), expected, found)
+    """The gold's sentences say, for both sides, which constituents lie within one."""
+    everything = [side.constituents(original) for side in (gold, predicted)]
+    groups = {"parseval": everything}
+    for scope in SCOPES if gold.sentence_starts else ():
+        groups[scope] = [[item for item in side if gold.scope(item[0]) == scope] for side in everything]
+    for name, sides in groups.items():
+        for part, columns in zip(PARSEVAL_PARTS, ((0,), (0, 1), (0, 2), (0, 1, 2)), strict=True):
+            expected, found = ([tuple(item[c] for c in columns) for item in side] for side in sides)
+            tally(counts, (name, part), expected, found)
+
+
+def count_root(counts: Counts, gold: TreeSide, predicted: TreeSide) -> None:
+    """A forest is known by its first root if it was predicted, and by any if it is gold."""
+    if gold.sentence_starts:
+        expected, found = (
+            [gold.sentence_at(start) for start, _ in side.roots()] for side in (gold, predicted)
+        )
+        add(counts, ("root",), 1, 1, found[0] in expected)
 
 
 def count_attachment(counts: Counts, gold: TreeSide, predicted: TreeSide) -> None:
@@ -94,8 +118,4 @@ def count_attachment(counts: Counts, gold: TreeSide, predicted: TreeSide) -> Non
     for arc, edu in zip(found, predicted.edus, strict=True):
         for name in (("uas",), ("las",), ("relation", arc.label)):
             add(counts, name, 0, 1, 0)
-        if edu.confidence is not None:
-            name = ("calibration", str(min(int(edu.confidence * CALIBRATION_BINS), CALIBRATION_BINS - 1)))
-            counts[*name, "arcs"] += 1
-            counts[*name, "right"] += arc.dependent in right
-            counts[*name, "thousandths"] += round(1000 * edu.confidence)
+        add_confidence(counts, "arcs", edu.confidence, arc.dependent in right)

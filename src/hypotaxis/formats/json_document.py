@@ -74,7 +74,10 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
             lambda s: Signal(s.type, s.subtype, tuple(s.spans), s.source, s.secondary_edge, s.status),
             stored.signals,
         ),
-        blocks=_each(lambda b: Block(*tight(b.span), b.kind, b.level, b.page), stored.blocks),
+        blocks=_each(
+            lambda b: Block(*tight(b.span), b.kind, b.level, b.page, tuple(b.page_starts or ())),
+            stored.blocks,
+        ),
         original=Original(given.format, tuple(given.lines), tuple(given.conventions)) if given else None,
     )
 
@@ -112,6 +115,7 @@ def _plain(item: Any) -> Any:
         return [_plain(part) for part in item]
     if isinstance(item, Block):
         values = {"span": list(item.span), "kind": item.kind, "level": item.level, "page": item.page}
+        values["page_starts"] = list(item.page_starts) or None
         return {name: value for name, value in values.items() if value is not None}
     if isinstance(item, Relation | Thread | SecondaryEdge | Signal | Original):
         values = {field.name: getattr(item, field.name) for field in fields(item)}

@@ -44,6 +44,7 @@ class Block(BaseModel):
     kind: BlockKind
     level: Annotated[StrictInt, Field(ge=1)] | None = Field(None, description="Of a heading or an item.")
     page: Annotated[StrictInt, Field(ge=1)] | None = Field(None, description="Where it starts.")
+    page_starts: list[Index] | None = Field(None, description="Where each later page begins inside it.")
 
 
 class Thread(BaseModel):

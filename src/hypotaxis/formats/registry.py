@@ -75,7 +75,6 @@ FORMATS = {
         ),
         Format("pdtb2-csv", (".csv",), pdtb_csv.read),
         Format("tree", (".tree",), needs=("edus", "relations"), joins=True, is_view=True),
-        Format("html", (".html",), needs=("edus", "relations"), joins=True, is_view=True),
         Format("svg", (".svg",), needs=("edus",), is_view=True),
     ]
 }
@@ -85,7 +84,7 @@ def format_named(name: str, *, reading: bool) -> Format:
     usable = {
         key: item
         for key, item in FORMATS.items()
-        if item.is_folder or (item.read if reading else item.write or item.is_view)
+        if item.is_folder or (item.is_readable if reading else item.write or item.is_view)
     }
     if name.lower() not in usable:
         verb = "read" if reading else "written"

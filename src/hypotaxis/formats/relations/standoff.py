@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from hypotaxis.document import Document
+from hypotaxis.document.ids import id_of
 from hypotaxis.errors import InputError
 from hypotaxis.files import decode, naming, read_text, visible_files
 from hypotaxis.formats.relations import conll16, pdtb
@@ -53,7 +54,7 @@ def read_pdtb(annotation: Path, raw: Path, encoding: str | None) -> list[Documen
     text = _raw_text(raw, encoding)
     name = annotation.stem if annotation.suffix.lower() in (".txt", ".pipe") else annotation.name
     with naming(annotation):
-        return [pdtb.read(read_text(annotation, encoding or raw_encoding(name)), text, name)]
+        return [pdtb.read(read_text(annotation, encoding or raw_encoding(name)), text, id_of(name))]
 
 
 def loaders(folder: Path, format_name: str, encoding: str | None) -> Iterator[Loader]:
@@ -70,6 +71,6 @@ def loaders(folder: Path, format_name: str, encoding: str | None) -> Iterator[Lo
                 raise InputError(
                     f"line {lines[name][0][0]} names {name}, which is not in raw/. Put its text there."
                 )
-            return [conll16.read(lines.get(name, []), _raw_text(raw[name], encoding), name)]
+            return [conll16.read(lines.get(name, []), _raw_text(raw[name], encoding), id_of(name))]
 
     yield from (partial(load, name) for name in sorted(raw.keys() | lines.keys()))
