@@ -16,11 +16,11 @@ def ensure_tree(document: Document, parser: Callable[[], Parser], report: Report
     """A document that has a tree needs no model. Any other keeps the EDUs and relations that it has."""
     if document.has_tree:
         return document
-    parsed = parser().parse(document, keep="edus" if document.edus else None, progress=report)
-    return replace(parsed, relations=document.relations) if document.relations else parsed
+    result = parser().parse(document, keep="edus" if document.edus else None, progress=report)
+    return replace(result, relations=document.relations) if document.relations else result
 
 
-def _prepared(text: str | Document, parser: Parser | None) -> Document:
+def parsed(text: str | Document, parser: Parser | None) -> Document:
     return ensure_tree(Document(text) if isinstance(text, str) else text, lambda: parser or default_parser())
 
 
@@ -42,10 +42,10 @@ def chunk(
     name on the Hugging Face hub, a tokenizer.json or a tokenizer. With `length`, that function counts.
     """
     limit = Limit.from_options(max_words, max_chars, max_tokens, tokenizer, overlap, length)
-    return find_chunks(_prepared(text, parser), limit, context=context)
+    return find_chunks(parsed(text, parser), limit, context=context)
 
 
 def summarize(text: str | Document, max_words: int, *, parser: Parser | None = None) -> Excerpt | None:
     """The most central sentences that fit the limit, or None for an empty text."""
     limit = Limit(max_words)
-    return find_summary(_prepared(text, parser), limit.size)
+    return find_summary(parsed(text, parser), limit.size)

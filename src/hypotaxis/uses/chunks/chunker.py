@@ -13,7 +13,7 @@ from hypotaxis.uses.chunks.atoms import Atoms
 from hypotaxis.uses.chunks.cuts import Costs, best_cuts, cut_costs
 from hypotaxis.uses.chunks.limit import Limit
 from hypotaxis.uses.chunks.surroundings import Surroundings
-from hypotaxis.uses.excerpt import Excerpt, excerpt_of, text_at, with_context
+from hypotaxis.uses.excerpt import Excerpt, excerpt_of, text_at
 
 Fits = Callable[[int, int], bool]
 """Whether the atoms from a first to a last make a chunk."""
@@ -52,7 +52,7 @@ class _Chunker:
         found, last = [], len(self.totals) - 1
         for atom, (start, end) in reversed(list(enumerate(self.atoms.spans))):
             rest = self.totals[last] - self.totals[atom]
-            could_fit = self.limit.length(self.text[start:end]) + rest <= self.limit.size
+            could_fit = self.limit.measure(self.text[start:end]) + rest <= self.limit.size
             found.append((start, self.atoms.ends[last] if could_fit else end))
             last = atom - 1 if start in self.sentence_starts else last
         return found[::-1]
@@ -111,7 +111,7 @@ class _Chunker:
         """Of the text as it will be embedded. An overlap has an earlier `start`."""
         start = self.atoms.starts[first] if start is None else start
         context = text_at(self.text, self._context(first, start))
-        return self.limit.length(with_context(self.text[start : self.atoms.ends[last]], context))
+        return self.limit.measure(self.text[start : self.atoms.ends[last]], context)
 
     def _context(self, first: int, start: int) -> tuple[Span, ...]:
         return tuple(span for span in self.contexts[first] if span[0] < start)

@@ -9,6 +9,7 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from hypotaxis.errors import UsageError
+from hypotaxis.uses.excerpt import with_context
 
 Length = Callable[[str], int]
 TokenizerSource = str | os.PathLike[str] | Tokenizer
@@ -23,6 +24,8 @@ class Limit:
     size: int
     length: Length = count_words
     overlap: int = 0
+    embedded: Callable[[str, str], str] = with_context
+    """What is embedded of a chunk's text and its context."""
 
     def __post_init__(self) -> None:
         if self.size < 1:
@@ -48,7 +51,7 @@ class Limit:
         if tokenizer is not None:
             if max_tokens is None or length:
                 raise UsageError("the tokenizer would count nothing. Give a limit in tokens, or drop it.")
-            length = _token_count(load_tokenizer(tokenizer))
+            length = token_count(tokenizer)
         elif max_tokens is not None and not length:
             raise UsageError(
                 "a limit in tokens needs a tokenizer. Give your embedding model's name, "
@@ -56,8 +59,11 @@ class Limit:
             )
         return cls(sizes[0], length or (count_words if max_chars is None else len), overlap)
 
-    def holds(self, text: str) -> bool:
-        return self.length(text) <= self.size
+    def measure(self, text: str, context: str = "") -> int:
+        return self.length(self.embedded(text, context))
+
+    def holds(self, text: str, context: str = "") -> bool:
+        return self.measure(text, context) <= self.size
 
     def share(self, text: str) -> int:
         """The length of a part of a chunk: special tokens come once, with the whole."""
@@ -68,7 +74,8 @@ class Limit:
         return self.length("")
 
 
-def _token_count(tokenizer: Tokenizer) -> Length:
+def token_count(source: TokenizerSource) -> Length:
+    tokenizer = load_tokenizer(source)
     # The library refuses a lone surrogate, which JSON can hold.
     return lambda text: len(tokenizer.encode(text.encode("utf-8", "replace").decode()))
 

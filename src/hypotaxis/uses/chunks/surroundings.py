@@ -8,7 +8,7 @@ from hypotaxis.document.layers import VERBATIM_KINDS
 from hypotaxis.document.schemes import is_same_unit
 from hypotaxis.text.sections import heading_text
 from hypotaxis.uses.chunks.limit import Limit
-from hypotaxis.uses.excerpt import text_at, with_context
+from hypotaxis.uses.excerpt import text_at
 
 
 class Surroundings:
@@ -63,7 +63,7 @@ class Surroundings:
                 more = tuple(sorted((*found, *(span for span in part if span[1] <= start))))
                 context = text_at(self._text, more)
                 is_modest = (header and not index) or 2 * limit.share(context) <= limit.size
-                if is_modest and limit.holds(with_context(self._text[slice(*opening)], context)):
+                if is_modest and limit.holds(self._text[slice(*opening)], context):
                     found = more
         return found
 
