@@ -18,9 +18,17 @@ from hypotaxis.formats.sources import OnError, fail, read_path
 PathLike = str | os.PathLike[str]
 
 
-def read(path: PathLike, format: str | None = None, *, encoding: str | None = None) -> Document:
+def read(
+    path: PathLike,
+    format: str | None = None,
+    *,
+    encoding: str | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+) -> Document:
     """The one document in a file. Without `format`, its extension decides."""
-    documents = list(islice(read_all(path, format, encoding=encoding), 2))
+    found = read_all(path, format, encoding=encoding, text_column=text_column, id_column=id_column)
+    documents = list(islice(found, 2))
     if len(documents) != 1:
         raise InputError(
             f"{path}: it holds {'several documents' if documents else 'no document'}. Use read_all."
@@ -29,10 +37,18 @@ def read(path: PathLike, format: str | None = None, *, encoding: str | None = No
 
 
 def read_all(
-    path: PathLike, format: str | None = None, *, encoding: str | None = None, split: str | None = None
+    path: PathLike,
+    format: str | None = None,
+    *,
+    encoding: str | None = None,
+    split: str | None = None,
+    include: str | Iterable[str] | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
 ) -> Iterator[Document]:
     """The documents of a file or a folder, lazily; or those of one split of a corpus."""
-    return documents_at(Path(path), Reading(format, encoding), split)
+    patterns = [include] if isinstance(include, str) else list(include or ())
+    return documents_at(Path(path), Reading(format, encoding, patterns, text_column, id_column), split)
 
 
 def documents_at(

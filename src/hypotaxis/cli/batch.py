@@ -29,9 +29,7 @@ def batch(
     from hypotaxis.integrations.batch.driver import ERRORS, run_batch
     from hypotaxis.integrations.batch.worker import BatchOptions
 
-    options = BatchOptions(
-        tuple(model or ["default"]), to, keep, units, only, reading.format, reading.encoding
-    )
+    options = BatchOptions(tuple(model or ["default"]), to, keep, units, only, reading)
     if failed := run_batch(source, output, options, address, threads):
         raise InputError(
             f"{source}: {failed} records failed, and the rest are done. {output / ERRORS} gives the causes."

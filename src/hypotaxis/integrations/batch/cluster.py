@@ -10,9 +10,33 @@ from unittest import mock
 from hypotaxis.errors import HypotaxisError
 
 
+def _check_patches() -> None:
+    """Each patched name must exist, and still be the one that Ray's code goes through."""
+    import ray
+
+    try:
+        from ray._private import node, ray_constants, services
+
+        applies = (
+            hasattr(ray_constants, "ENABLE_RAY_CLUSTER")
+            and ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR == "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
+            and "ENABLE_RAY_CLUSTER" in services.get_node_ip_address.__code__.co_names
+            and hasattr(node.Node, "start_api_server")
+            and "start_api_server" in node.Node.start_head_processes.__code__.co_names
+        )
+    except (ImportError, AttributeError):
+        applies = False
+    if not applies:
+        raise HypotaxisError(
+            f"Ray {ray.__version__} cannot be kept to this machine, so it was not started. "
+            'In your clone of Hypotaxis, install a tested version with: pip install ".[ray]"'
+        )
+
+
 @contextmanager
 def loopback_only() -> Iterator[None]:
     """Ray nodes that are started within this block bind to loopback, and report to nobody."""
+    _check_patches()
     # Without the second setting, Ray turns 127.0.0.1 into the machine's outward address.
     settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
     with (

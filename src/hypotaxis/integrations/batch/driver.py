@@ -2,13 +2,13 @@
 
 import hashlib
 import logging
+import shutil
 from dataclasses import asdict, astuple, replace
 from pathlib import Path
 
 from hypotaxis.errors import HypotaxisError, UsageError
 from hypotaxis.files import read_text, replacing, visible_files, write_text
 from hypotaxis.formats.json_text import dump_json, load_json
-from hypotaxis.formats.sources import default_ids
 from hypotaxis.integrations.batch import shards
 from hypotaxis.integrations.batch.cluster import connected
 from hypotaxis.integrations.batch.worker import BatchOptions, Worker, part_path
@@ -31,15 +31,16 @@ def run_batch(
             f"{folder} lies inside the input, and would be read as a part of it. Choose another -o."
         )
     models = tuple(name if name in bundled_models() else str(Path(name).resolve()) for name in options.models)
-    options, files = replace(options, models=models), shards.input_files(source, options.source_format)
-    _claim(folder, _description(source, files, options))
+    options, files = replace(options, models=models), shards.input_files(source, options.reading)
+    _claim(folder, _description(source, list(files), options))
     waiting = [
         {"shard": index, "pieces": dump_json([astuple(piece) for piece in pieces])}
-        for index, pieces in enumerate(shards.plan(default_ids(files, source), options.encoding))
+        for index, pieces in enumerate(shards.plan(files, options.reading, folder))
         if not part_path(folder, index, options).exists()
     ]
     if waiting:
         _parse(waiting, folder, options, address, cores)
+    shutil.rmtree(folder / shards.COPIES, ignore_errors=True)
     for leftover in folder.rglob("_*.part"):
         leftover.unlink(missing_ok=True)
     return _gather_errors(folder)
@@ -50,7 +51,11 @@ def _description(source: Path, files: list[Path], options: BatchOptions) -> dict
     for path in files:
         digest.update(ascii((path.relative_to(source).as_posix(), checksum(path))).encode())
     models = [open_model(name).fingerprint for name in options.models]
-    return asdict(options) | {
+    settings = asdict(options)
+    reading = settings.pop("reading")
+    return settings | {
+        "source_format": reading.pop("format"),
+        **reading,
         "models": models,
         "input": digest.hexdigest(),
         "shard_bytes": shards.SHARD_BYTES,
@@ -80,7 +85,10 @@ def _parse(
         from ray import data
 
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-        data.DataContext.get_current().enable_progress_bars = False
+        context = data.DataContext.get_current()
+        context.enable_progress_bars = False
+        # One long book may take longer than Ray would wait, and would then fail on every run.
+        context.execution_no_progress_timeout_s = -1
         actors = max(min(cores or int(ray.cluster_resources().get("CPU", 1)), len(waiting)), 1)
         results = data.from_items(waiting, override_num_blocks=len(waiting)).map_batches(
             Worker,
@@ -101,7 +109,7 @@ def _parse(
 
 def _gather_errors(folder: Path) -> int:
     count = 0
-    if parts := visible_files(folder / "_errors"):
+    if parts := visible_files(folder / shards.ERROR_PARTS):
         with replacing(folder / ERRORS) as scratch, scratch.open("wb") as file:
             for part in parts:
                 lines = part.read_bytes()

@@ -3,21 +3,23 @@
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
-from hypotaxis.files import naming, visible_files
-from hypotaxis.formats.json_document import from_dict
-from hypotaxis.formats.json_text import dump_json, load_json
-from hypotaxis.formats.registry import format_named, format_of
+from hypotaxis.files import naming, replacing, write_text
+from hypotaxis.formats import json_document, loaders
+from hypotaxis.formats.documents.tables import parquet_table
+from hypotaxis.formats.folders import default_ids, listed_files, skips
+from hypotaxis.formats.json_text import dump_json
+from hypotaxis.formats.reading import Reading
+from hypotaxis.formats.registry import format_named
 from hypotaxis.formats.relations.standoff import Loader
-from hypotaxis.formats.sources import OnError, file_loaders, line_loaders, load_each, readable_files
+from hypotaxis.formats.sources import OnError, file_loaders, load_each
 
 SHARD_BYTES = 100_000
+COPIES = "_tables"
+ERROR_PARTS = "_errors"
 
 
 @dataclass(frozen=True)
@@ -34,26 +36,27 @@ class Piece:
     group: int = 0
 
 
-def input_files(source: Path, format_name: str | None) -> list[Path]:
-    chosen = format_named(format_name, reading=True) if format_name else None
-    if chosen and chosen.is_folder:
+def error_line(source: object, error: InputError) -> str:
+    return dump_json({"source": str(source), "error": str(error)}) + "\n"
+
+
+def input_files(source: Path, reading: Reading) -> dict[Path, str]:
+    """With the ids of their documents."""
+    if reading.format and (chosen := format_named(reading.format, reading=True)).is_folder:
         raise UsageError(f"{chosen.name} keeps a document in several files. Convert it to .jsonl first.")
     if not source.is_dir():
         with naming(source):
             source.stat()
-        return [source]
-    if chosen:
-        return readable_files(source, chosen)
-    return [
-        p for p in visible_files(source) if p.suffix.lower() == ".parquet" or ((f := format_of(p)) and f.read)
-    ]
+        return default_ids([source], source)
+    names = default_ids(listed_files(source, reading), source)
+    return {path: name for path, name in names.items() if not skips(path, reading)}
 
 
-def plan(names: dict[Path, str], encoding: str | None) -> list[list[Piece]]:
+def plan(names: dict[Path, str], reading: Reading, folder: Path) -> list[list[Piece]]:
     shards: list[list[Piece]] = []
     filled = SHARD_BYTES
-    for path, name in names.items():
-        for piece, size in _pieces(path, name, encoding):
+    for index, (path, name) in enumerate(names.items()):
+        for piece, size in _pieces(path, name, reading, folder, index):
             if filled >= SHARD_BYTES:
                 shards.append([])
                 filled = 0
@@ -62,29 +65,45 @@ def plan(names: dict[Path, str], encoding: str | None) -> list[list[Piece]]:
     return shards
 
 
-def _pieces(path: Path, name: str, encoding: str | None) -> Iterator[tuple[Piece, int]]:
+def _pieces(path: Path, name: str, reading: Reading, folder: Path, index: int) -> Iterator[tuple[Piece, int]]:
+    with path.open("rb") as file:
+        head, size = loaders.head_of(file), path.stat().st_size
     if path.suffix.lower() == ".parquet":
-        yield from _parquet_pieces(path, name)
-    elif path.suffix.lower() == ".jsonl" and not encoding:
-        with path.open("rb") as file:
-            start, number = 0, 1
-            while block := file.read(SHARD_BYTES) + file.readline():
-                yield Piece(str(path), name, "lines", start, len(block), number), len(block)
-                start, number = start + len(block), number + block.count(b"\n")
+        yield from _parquet_pieces(path, name, reading)
+    elif loaders.is_json_lines(path, head, reading):
+        yield from _line_pieces(path, name, "lines")
+    elif size > SHARD_BYTES and loaders.format_for(path, head, reading).is_table:
+        # No worker could start in the middle of a CSV file or a workbook, so the rows are copied out.
+        copy, errors = folder / COPIES / f"{index}.jsonl", list[InputError]()
+        with replacing(copy) as scratch, scratch.open("wb") as lines:
+            for document in load_each(file_loaders(path, name, reading), errors.append):
+                lines.write(json_document.write(document).encode())
+        if errors:
+            write_text(folder / ERROR_PARTS / f"table-{index}", "".join(error_line(path, e) for e in errors))
+        yield from _line_pieces(copy, name, "copied")
     else:
-        yield Piece(str(path), name), path.stat().st_size
+        yield Piece(str(path), name), size
 
 
-def _parquet_pieces(path: Path, name: str) -> Iterator[tuple[Piece, int]]:
-    from pyarrow import ArrowException, parquet
+def _line_pieces(path: Path, name: str, kind: str) -> Iterator[tuple[Piece, int]]:
+    with path.open("rb") as file:
+        start, number = 0, 1
+        while block := file.read(SHARD_BYTES) + file.readline():
+            yield Piece(str(path), name, kind, start, len(block), number), len(block)
+            start, number = start + len(block), number + block.count(b"\n")
+
+
+def _parquet_pieces(path: Path, name: str, reading: Reading) -> Iterator[tuple[Piece, int]]:
+    from pyarrow import parquet
 
     try:
-        metadata = parquet.read_metadata(path)
-    except (ArrowException, OSError):
+        with path.open("rb") as file:
+            parquet_table(file).text_column(reading)
+    except InputError:
         # The worker that meets this file reports it.
-        yield Piece(str(path), name, "rows"), 0
+        yield Piece(str(path), name), 0
         return
-    number = 1
+    metadata, number = parquet.read_metadata(path), 1
     for group in range(metadata.num_row_groups):
         rows, size = metadata.row_group(group).num_rows, metadata.row_group(group).total_byte_size
         step = max(min(rows * SHARD_BYTES // max(size, 1), 1000), 1)
@@ -93,37 +112,19 @@ def _parquet_pieces(path: Path, name: str) -> Iterator[tuple[Piece, int]]:
         number += rows
 
 
-def read_piece(
-    piece: Piece, format_name: str | None, encoding: str | None, on_error: OnError
-) -> Iterator[Document]:
-    path = Path(piece.path)
+def read_piece(piece: Piece, reading: Reading, on_error: OnError) -> Iterator[Document]:
+    return load_each(_loaders(piece, Reading() if piece.kind == "copied" else reading), on_error)
+
+
+def _loaders(piece: Piece, reading: Reading) -> Iterator[Loader]:
     if piece.kind == "file":
-        chosen = format_named(format_name, reading=True) if format_name else None
-        yield from load_each(file_loaders(path, piece.name, chosen, encoding), on_error)
-    elif piece.kind == "lines":
-        with path.open("rb") as file:
+        yield from file_loaders(Path(piece.path), piece.name, reading)
+        return
+    with naming(piece.path), open(piece.path, "rb") as file:
+        if piece.kind == "rows":
+            table = parquet_table(file, (piece.group, piece.start, piece.size))
+            yield from loaders.table_loaders([table], piece.path, piece.name, reading, piece.first_record)
+        else:
             file.seek(piece.start)
             lines = io.BytesIO(file.read(piece.size))
-        yield from load_each(line_loaders(lines, piece.path, piece.name, piece.first_record), on_error)
-    else:
-        yield from load_each(_row_loaders(piece), on_error)
-
-
-def _row_loaders(piece: Piece) -> Iterator[Loader]:
-    from pyarrow import ArrowException, parquet
-
-    def load(row: dict[str, Any], number: int) -> list[Document]:
-        with naming(f"{piece.path}: row {number}"):
-            meta = load_json(row["meta"]) if isinstance(row.get("meta"), str) else row.get("meta")
-            return [from_dict(row | {"meta": load_json(dump_json(meta))}, f"{piece.name}-{number}")]
-
-    try:
-        file = parquet.ParquetFile(piece.path)
-        columns = [name for name in ("id", "text", "meta") if name in file.schema_arrow.names]
-        batches = file.iter_batches(piece.size, [piece.group], columns, use_threads=False)
-        rows = next(islice(batches, piece.start // piece.size, None)).to_pylist(maps_as_pydicts="lossy")
-    except (ArrowException, OSError, StopIteration):
-        raise InputError(
-            f"{piece.path}: this is not a whole Parquet file with a `text` column. Write it again."
-        ) from None
-    yield from (partial(load, row, number) for number, row in enumerate(rows, piece.first_record))
+            yield from loaders.line_loaders(lines, piece.path, piece.name, reading, piece.first_record)

@@ -1,7 +1,7 @@
 """What one actor does: parse a shard, and publish its output file in one step."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,8 @@ from hypotaxis.errors import HypotaxisWarning, InputError
 from hypotaxis.files import replacing, write_text
 from hypotaxis.formats import json_document
 from hypotaxis.formats.json_text import dump_json, load_json
-from hypotaxis.integrations.batch.shards import Piece, read_piece
+from hypotaxis.formats.reading import Reading
+from hypotaxis.integrations.batch.shards import ERROR_PARTS, Piece, error_line, read_piece
 from hypotaxis.model.system import Keep, Leaves, Only
 
 
@@ -22,8 +23,7 @@ class BatchOptions:
     keep: Keep | None = None
     units: Leaves = "edus"
     only: Only | None = None
-    source_format: str | None = None
-    encoding: str | None = None
+    reading: Reading = field(default_factory=Reading)
 
 
 def part_path(folder: Path, shard: int, options: BatchOptions) -> Path:
@@ -50,9 +50,9 @@ class Worker:
         for piece in pieces:
 
             def note(error: InputError, source: str = piece.path) -> None:
-                errors.append(dump_json({"source": source, "error": str(error)}) + "\n")
+                errors.append(error_line(source, error))
 
-            for document in read_piece(piece, options.source_format, options.encoding, note):
+            for document in read_piece(piece, options.reading, note):
                 try:
                     parses.append(
                         self.parser.parse(document, keep=options.keep, units=options.units, only=options.only)
@@ -60,7 +60,7 @@ class Worker:
                 except InputError as error:
                     note(error)
         if errors:
-            write_text(self.folder / "_errors" / f"{shard:07d}", "".join(errors))
+            write_text(self.folder / ERROR_PARTS / f"{shard:07d}", "".join(errors))
         if options.to == "parquet":
             _write_parquet(parses, part_path(self.folder, shard, options))
         else:
