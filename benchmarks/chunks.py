@@ -13,10 +13,10 @@ from hypotaxis.uses.chunks import Costs, Limit, count_words, find_chunks
 LIMITS = (60, 150, 300)
 
 
-def recursive_spans(document, limit):
+def recursive_spans(document, limit, sentences=True):
     splitter = RecursiveCharacterTextSplitter(
-        separators=[r"\n\n", r"\n", r"(?<=[.!?])\s+", r"\s+"],
-        is_separator_regex=True,
+        separators=[r"\n\n", r"\n", r"(?<=[.!?])\s+", r"\s+"] if sentences else None,
+        is_separator_regex=sentences,
         chunk_size=limit,
         chunk_overlap=0,
         length_function=count_words,
@@ -46,8 +46,8 @@ def ours(gold, documents, limit, costs=None):
 
 
 def tune(gold, parses, baselines):
-    for chunk, sentence, thread in product((0.02, 0.035, 0.05), (0.6, 1.2, 2), (0.3, 0.6)):
-        costs = Costs(chunk, (6, sentence + 1, sentence, 0), thread)
+    for block, sentence, thread in product((-1, 0, 1), (0.6, 1.2, 2), (0.3, 0.6)):
+        costs = Costs((6, block + sentence + 1, block + sentence, block), thread)
         results = [(ours(gold, parses, limit, costs), baselines[limit]) for limit in LIMITS]
         gain = fmean(100 - 100 * own[1] / other[1] for own, other in results)
         print(f"{costs}: {gain:.1f}% fewer; extra chunks {[own[0] - other[0] for own, other in results]}")

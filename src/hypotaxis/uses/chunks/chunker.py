@@ -39,8 +39,7 @@ class _Chunker:
             for (start, end), (_, further) in pairwise(self.atoms.spans)
         )
         self.totals = [0, *accumulate(added)]
-        per_chunk = costs.chunk * len(edus) * limit.size / max(self.totals[-1], limit.size)
-        self.prices = [per_chunk + cost for cost in cut_costs(document, self.atoms, self.around, costs)]
+        self.prices = cut_costs(document, self.atoms, self.around, costs)
         self.heads: list[list[int]] = [[] for _ in self.atoms.spans]
         for atom, edu in zip(self.atoms.of_edu, edus, strict=True):
             self.heads[atom] += [] if edu.head is None else [self.atoms.of_edu[edu.head]]

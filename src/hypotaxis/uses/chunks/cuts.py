@@ -21,8 +21,6 @@ Arc = tuple[int, int, float]
 class Costs:
     """In arcs. The defaults were chosen on GUM's dev split, with `benchmarks/chunks.py --tune`."""
 
-    chunk: float = 0.05
-    """For each EDU that a full chunk would hold: the longer the chunks, the more arcs one more must save."""
     boundaries: tuple[float, float, float, float] = (6.0, 2.2, 1.2, 0.0)
     """For a cut inside an EDU, between EDUs, between sentences, and between blocks."""
     within_thread: float = 0.6
