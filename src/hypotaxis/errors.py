@@ -2,6 +2,11 @@
 
 import importlib.util
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_collected: ContextVar[list[str] | None] = ContextVar("collected warnings", default=None)
 
 
 class HypotaxisError(Exception):
@@ -29,7 +34,21 @@ class HypotaxisWarning(UserWarning):
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, HypotaxisWarning, stacklevel=2)
+    if (messages := _collected.get()) is None:
+        warnings.warn(message, HypotaxisWarning, stacklevel=2)
+    else:
+        messages.append(message)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Lists this thread's warnings instead of raising them. `catch_warnings` would take every thread's."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -11,8 +11,8 @@ from hypotaxis.document.conversions import contiguous_nodes
 from hypotaxis.document.spans import one_line
 from hypotaxis.errors import warn
 from hypotaxis.markup import legal_xml
+from hypotaxis.views.confidence import DOUBTFUL
 
-DOUBTFUL = 0.5
 _COLUMN, _GUTTER, _LEVEL, _LINE, _MARGIN, _FONT = 150, 14, 66, 15, 12, 12
 _LONGEST_LABEL = 60
 _STYLE = (

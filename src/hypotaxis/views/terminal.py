@@ -8,6 +8,7 @@ from hypotaxis.document.centrality import depths, extents
 from hypotaxis.document.ranges import format_ranges
 from hypotaxis.markup import printable
 from hypotaxis.uses.glossary import arc_meaning, relation_meaning
+from hypotaxis.views.confidence import shown_confidence
 
 _KEY = (
     "● is a nucleus: a main point. ○ is a satellite: it supports another unit, and is indented further. "
@@ -75,7 +76,8 @@ def _relation_rows(text: str, relation: Relation) -> Iterator[tuple[str, str]]:
     if relation.implicit_connective:
         cue = f" ({printable(relation.implicit_connective)})"
     senses = f" ({printable(', '.join(relation.senses))})" if relation.senses else ""
-    yield "  ", f"{relation.type}{cue}: {relation_meaning(relation)}{senses}{_chance(relation.confidence)}"
+    chance = _chance(shown_confidence(relation))
+    yield "  ", f"{relation.type}{cue}: {relation_meaning(relation)}{senses}{chance}"
     yield from (
         (f"    Arg{n}  ", quote(spans)) for n, spans in enumerate((relation.arg1, relation.arg2), 1) if spans
     )

@@ -1,112 +1,135 @@
 // The RST diagram: a column for each unit or folded subtree, and a bar for each constituent.
-class Diagram {
+class Diagram extends Drawing {
+  static KEY = "An arrow leads from a supporting part to its main point. A dashed link is doubtful. Press a range to fold it.";
   static COLUMN = 176;
   static GUTTER = 12;
-  static LEVEL = 78;
   static MARGIN = 14;
 
-  constructor(tree, threshold) {
-    this.units = tree.units;
-    this.threshold = threshold;
-    this.nodes = tree.nodes.map(([first, last, head, nuclearity, relation, children], id) =>
-      ({ id, first, last, head, nuclearity, relation, children, parent: null, folded: false }));
-    for (const node of this.nodes) {
-      node.children = node.children.map((id) => this.nodes[id]);
-      for (const child of node.children) child.parent = node;
-    }
-    this.roots = tree.roots.map((id) => this.nodes[id]);
+  static tools = (diagrams) => [
+    button("Unfold all", () => diagrams.forEach((diagram) => diagram.refold(() => diagram.folding.unfoldAll()))),
+    button("Fold", () => diagrams.forEach((diagram) => diagram.refold(() => diagram.folding.foldTo(2)))),
+  ];
+
+  constructor(tree, analysis, select) {
+    super(tree, analysis);
+    this.folding = new Folding(tree);
+    const arrive = (box) => box.dataset.unit && select(tree.units[box.dataset.unit]);
+    this.panel = itemPanel({ class: "tree" }, '[role="button"]',
+      (box) => (box.dataset.node ? this.toggle(this.folding.nodes[box.dataset.node]) : arrive(box)), arrive);
   }
 
-  // Opens the widest subtrees first, until about this many columns show.
-  foldTo(columns) {
-    const shown = [...this.roots];
-    for (const node of this.nodes) node.folded = node.children.length > 0 && columns < this.units.length;
-    while (shown.length < Math.min(columns, this.units.length) && columns < this.units.length) {
-      const widest = shown.reduce((a, b) => (b.last - b.first > a.last - a.first ? b : a));
-      widest.folded = false;
-      shown.splice(shown.indexOf(widest), 1, ...widest.children);
-    }
+  open(units) {
+    const fitting = Math.floor(this.panel.clientWidth / (Diagram.COLUMN + Diagram.GUTTER));
+    if (!this.drawnFor && this.tree.units.length > 12) this.folding.foldTo(Math.max(4, fitting));
+    return this.folding.unfoldTo(units);
   }
 
-  // Says whether anything had to be unfolded.
-  unfoldTo(unit) {
-    const hiding = this.nodes.filter((node) => node.folded && node.first <= unit && unit <= node.last);
-    for (const node of hiding) node.folded = false;
-    return hiding.length > 0;
+  boxOf(unit) {
+    return unit ? this.columnOf[unit.index].box : null;
   }
 
-  layOut() {
-    const { COLUMN, GUTTER, LEVEL, MARGIN } = Diagram;
-    const visible = [], agenda = [...this.roots].reverse();
-    let x = MARGIN;
-    while (agenda.length) {
-      const node = agenda.pop();
-      visible.push(node);
-      node.y = node.parent ? node.parent.y + LEVEL : MARGIN;
-      node.isOpen = node.children.length > 0 && !node.folded;
-      if (node.isOpen) for (const child of [...node.children].reverse()) agenda.push(child);
-      else [node.left, node.right, x] = [x, x + COLUMN, x + COLUMN + GUTTER];
-    }
-    for (const node of [...visible].reverse()) {
-      if (node.isOpen) [node.left, node.right] = [node.children[0].left, node.children.at(-1).right];
-      // A span stands right above its one nucleus.
-      const nucleus = node.isOpen && node.children.find((child) => !child.relation);
-      node.x = nucleus ? nucleus.x : (node.left + node.right) / 2;
-    }
-    return { visible, width: x - GUTTER + MARGIN };
+  settle() {
+    const node = this.columnOf[this.chosen[0]?.index];
+    reveal(this.panel, node?.caption);
+    super.settle();
+  }
+
+  refold(change) {
+    change();
+    this.draw();
+    this.mark();
+    if (!this.chosen.length) reveal(this.panel, this.folding.roots[0].box);
+    this.settle();
+  }
+
+  // The pressed range stays under the pointer, unless that would push the selection out of view.
+  toggle(node) {
+    const before = node.box.getBoundingClientRect(), selected = this.boxOf(this.chosen[0]);
+    const wasInView = selected && isInView(this.panel, selected);
+    node.isFolded = !node.isFolded;
+    this.draw();
+    this.mark();
+    const after = node.box.getBoundingClientRect();
+    this.panel.scrollBy((after.left + after.right - before.left - before.right) / 2, after.top - before.top);
+    makeTabStop(this.panel, node.box).focus({ preventScroll: true });
+    reveal(this.panel, wasInView ? this.boxOf(this.chosen[0]) : node.box);
   }
 
   draw() {
-    const { visible, width } = this.layOut();
-    const picture = svg("svg", { class: "diagram", width, role: "group", "aria-label": "RST diagram" });
-    let height = 0;
+    const visible = this.folding.visible(), columns = visible.filter((node) => !node.isOpen);
+    const hadFocus = this.panel.contains(document.activeElement);
+    this.columnOf = columns.flatMap((node) => Array(node.last - node.first + 1).fill(node));
+    for (const node of visible) [node.box, node.caption] = [this.box(node), this.caption(node)];
+    const lines = svg("svg", { "aria-hidden": true });
+    const picture = html("div", { class: "diagram", style: `--column: ${Diagram.COLUMN}px` }, lines, visible.map((node) => [node.caption, node.box]));
+    // The old picture holds the scroll position while the new one is measured.
+    const old = this.panel.firstChild;
+    this.panel.append(picture);
+    const { width, height } = this.place(visible, columns);
+    fill(lines, { width, height }, [visible.map((node) => this.lines(node)), this.tree.edges.map((edge) => this.secondaryLine(edge))]);
+    Object.assign(picture.style, { width: `${width}px`, height: `${height}px` });
+    old?.remove();
+    if (hadFocus) this.boxOf(this.chosen[0])?.focus({ preventScroll: true });
+    if (!old) reveal(this.panel, this.folding.roots[0].box);
+    this.drawnFor = this.conditions();
+  }
+
+  place(visible, columns) {
+    const { COLUMN, GUTTER, MARGIN } = Diagram, tallest = (heights) => heights.reduce((a, b) => Math.max(a, b), 0);
+    for (const node of visible) [node.height, node.captionHeight] = [node.box.offsetHeight, node.caption?.offsetHeight ?? 0];
+    columns.forEach((node, at) => [node.left, node.right] = [MARGIN + at * (COLUMN + GUTTER), MARGIN + at * (COLUMN + GUTTER) + COLUMN]);
+    for (const node of [...visible].reverse()) {
+      if (node.isOpen) [node.left, node.right] = [node.children[0].left, node.children.at(-1).right];
+      // A span stands right above its one nucleus.
+      node.x = (node.isOpen && node.children.find((child) => !child.relation)?.x) || (node.left + node.right) / 2;
+      node.drop = node.isOpen && node.height + 26 + tallest(node.children.map((child) => child.captionHeight));
+    }
     for (const node of visible) {
-      const lines = node.isOpen ? [] : wrapped(this.units[node.head].text, Diagram.COLUMN - 8, node.folded ? 3 : 7);
-      if (node.parent) picture.append(this.link(node));
-      picture.append(this.box(node, lines));
-      height = Math.max(height, node.y + 24 + 15 * lines.length + Diagram.MARGIN);
+      node.y = node.parent ? node.parent.y + node.parent.drop : MARGIN;
+      for (const part of [node.box, node.caption]) Object.assign(part?.style ?? {}, { left: `${node.x}px`, top: `${node.y}px` });
     }
-    picture.setAttribute("height", height);
-    return picture;
+    const room = MARGIN + 24 * (this.tree.edges.length > 0);
+    return { width: columns.at(-1).right + MARGIN, height: tallest(columns.map((node) => node.y + node.height)) + room };
   }
 
-  box(node, lines) {
-    const range = `${node.first + 1}–${node.last + 1}`, isLeaf = !node.children.length;
-    const half = node.isOpen ? 44 : Diagram.COLUMN / 2;
-    const attributes = isLeaf
-      ? { "data-unit": node.head, "aria-label": `${node.head + 1}: ${this.units[node.head].text}` }
-      : { "data-node": node.id, "aria-expanded": node.isOpen, "aria-label": `Units ${range}` };
-    const hint = isLeaf ? describe(this.units[node.head], node.head) : `${node.isOpen ? "Fold" : "Unfold"} units ${range}`;
-    return svg("g", { role: "button", tabindex: -1, ...attributes },
-      svg("title", {}, hint),
-      svg("rect", { x: node.x - half, y: node.y + 2, width: 2 * half, height: 17 + 15 * lines.length + 4 * !node.isOpen, rx: 4 }),
-      svg("path", { class: "bar", d: `M${node.left} ${node.y}H${node.right}` }),
-      svg("text", { class: "range", x: node.x, y: node.y + 14 }, isLeaf ? `${node.head + 1}` : `${node.isOpen ? "▾" : "▸"} ${range}`),
-      ...lines.map((line, row) => svg("text", { x: node.x, y: node.y + 30 + 15 * row }, line)));
+  box(node) {
+    const unit = this.tree.units[node.head], isLeaf = !node.children.length, range = extentName([node.first, node.last]);
+    if (node.isOpen) return html("div", { ...ITEM, class: "box open", "data-node": node.id, "aria-expanded": true }, `▾ ${range}`);
+    const differing = this.tree.units.slice(node.first, node.last + 1).filter((other) => other.differences.length).length;
+    const edges = this.tree.edges.filter(({ source }) => node.first <= source.unit && source.unit <= node.last);
+    return html("div", { ...ITEM, class: "box", ...(isLeaf ? { "data-unit": unit.index } : { "data-node": node.id, "aria-expanded": false }) },
+      html("div", { class: "quiet" }, isLeaf ? range : `▸ ${range}`, " ",
+        isLeaf ? differenceMark(unit) : differing > 0 && html("span", { class: "delta" }, `Δ ${differing} inside`)),
+      this.analysis.quote([unit.run], isLeaf ? 600 : 90),
+      isLeaf ? edges.map((edge) => secondaryCaption(edge)) : edges.length > 0 && html("div", { class: "secondary" }, counted(edges.length, "secondary edge")));
   }
 
-  link(node) {
-    const parent = node.parent, top = parent.y + 19, foot = node.y - 30;
-    if (!node.relation) return svg("path", { d: `M${parent.x} ${top}V${node.y}` });
+  caption(node) {
+    if (!node.relation) return null;
     // The first of several nuclei has no arc of its own in this relation.
-    const isFirst = node.head === parent.head;
-    const unit = isFirst ? { confidence: null, meaning: "" } : this.units[node.head];
-    const style = isDoubtful(unit, this.threshold) ? "doubtful" : "";
-    const group = svg("g", {}, isFirst ? null : svg("title", {}, describe(unit, node.head)));
-    if (node.nuclearity === "satellite") {
-      const nucleus = parent.children.find((child) => child.nuclearity === "nucleus");
-      const end = nucleus.x + 12 * Math.sign(node.x - nucleus.x);
-      group.append(
-        svg("path", { class: style, d: `M${node.x} ${foot}C${node.x} ${foot - 22} ${end} ${foot - 34} ${end} ${node.y - 8}` }),
-        svg("path", { class: "tip", d: `M${end} ${node.y - 3}l-3 -7h6z` }));
-    } else {
-      group.append(svg("path", { class: style, d: `M${parent.x} ${top}L${node.x} ${foot}` }));
-    }
-    const room = Diagram.COLUMN + 8, label = clipped(linkLabel(node.relation, unit, this.threshold), room);
-    const meaning = isFirst ? "one of equal parts" : `${unit.meaning} ${unit.head + 1}`;
-    group.append(
-      svg("text", { class: `label ${unit.difference ? "differs" : ""}`, x: node.x, y: node.y - 18 }, label),
-      svg("text", { class: "meaning", x: node.x, y: node.y - 5 }, clipped(meaning, 1.12 * room)));
-    return group;
+    const unit = node.head === node.parent.head ? null : this.tree.units[node.head];
+    return html("div", { class: "caption" }, html("div", { class: "technical label" }, node.relation),
+      unit ? `${unit.meaning} ${unit.above.number}` : "one of equal parts", " ", unit && node.isOpen && differenceMark(unit));
+  }
+
+  lines(node) {
+    const { parent, x, y } = node, bar = svg("path", { class: "bar", d: `M${node.left} ${y}H${node.right}` });
+    if (!parent) return bar;
+    const top = parent.y + parent.height, foot = y - node.captionHeight - 2;
+    const style = node.head === parent.head ? null : this.lineStyle(this.tree.units[node.head]);
+    if (node.nuclearity !== "satellite") return [bar, svg("path", { class: style, d: `M${parent.x} ${top}L${x} ${node.relation ? foot : y}` })];
+    const end = parent.x + 12 * Math.sign(x - parent.x);
+    return [bar, svg("path", { class: style, d: `M${x} ${foot}C${x} ${top - 8} ${end} ${top - 8} ${end} ${y - 8}` }),
+      svg("path", { class: "tip", d: `M${end} ${y - 3}l-3 -7h6z` })];
+  }
+
+  // It runs beneath the columns, where nothing else is drawn.
+  secondaryLine(edge) {
+    const ends = [edge.source.unit, edge.target.unit], [from, to] = ends.map((index) => this.columnOf[index]);
+    if (from === to) return null;
+    const bottom = (node) => node.y + node.height;
+    const low = 20 + this.columnOf.slice(Math.min(...ends), Math.max(...ends) + 1).reduce((y, node) => Math.max(y, bottom(node)), 0);
+    return [svg("path", { class: "secondary", d: `M${from.x - 8} ${bottom(from)}V${low}H${to.x + 8}V${bottom(to) + 8}` }),
+      svg("path", { class: "secondary tip", d: `M${to.x + 8} ${bottom(to) + 2}l-3 7h6z` })];
   }
 }
