@@ -58,9 +58,7 @@ def main():
         memory[199],
         memory[-1],
     ]
-    common.publish(
-        options, "integrations.md", "server", common.table(header, [[f"{value:,.0f}" for value in row]])
-    )
+    common.publish(options, "server.md", "server", common.table(header, [[f"{value:,.0f}" for value in row]]))
 
 
 if __name__ == "__main__":

@@ -18,19 +18,27 @@ def serve(
     queue: Annotated[
         int, Option(min=1, metavar="N", help="The most requests in hand; one more gets 503.")
     ] = 64,
+    tokenizer: Annotated[
+        str | None,
+        Option(metavar="NAME|FILE", help="Counts a request's max_tokens: a hub name or a tokenizer.json."),
+    ] = None,
     *,
     parsing: o.Parsing,
 ) -> None:
-    """Answer parse, chunk and summarize requests over HTTP."""
+    """Answer parse, chunk and summarize requests over HTTP, and serve a page to try texts and files in."""
     require_extra("serve", "fastapi", "uvicorn")
     import uvicorn
 
     from hypotaxis.api.parser import worker_count
     from hypotaxis.integrations.server.app import create_app
+    from hypotaxis.uses.chunks import load_tokenizer
 
-    parser = parsing.parser()
     app = create_app(
-        parser, workers=worker_count(parsing.threads) + 1, max_bytes=max_bytes, max_requests=queue
+        parsing.parser(),
+        workers=worker_count(parsing.threads) + 1,
+        max_bytes=max_bytes,
+        max_requests=queue,
+        tokenizer=load_tokenizer(tokenizer) if tokenizer else None,
     )
     try:
         listener = socket.create_server(

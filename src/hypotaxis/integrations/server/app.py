@@ -1,13 +1,15 @@
 """The routes. Each gives what the command of the same name gives."""
 
-import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Annotated
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader
+from tokenizers import Tokenizer
 
 import hypotaxis
 from hypotaxis.api import uses
@@ -16,9 +18,13 @@ from hypotaxis.api.parser import Parser
 from hypotaxis.document import Document
 from hypotaxis.errors import HypotaxisError
 from hypotaxis.formats.json_document import to_dict
-from hypotaxis.formats.json_text import dump_json
-from hypotaxis.integrations.server.bodies import ChunkBody, ParseBody, SummaryBody, Texts
+from hypotaxis.integrations.server.answers import answer, json_answer, text_answer
+from hypotaxis.integrations.server.bodies import ChunkBody, ParseBody, SummaryBody, Texts, Upload
+from hypotaxis.integrations.server.description import FILE_BODY, responses
 from hypotaxis.integrations.server.limits import Admission
+from hypotaxis.progress import Report
+from hypotaxis.uses.chunks import find_chunks
+from hypotaxis.views.page import html_page
 
 _MEDIA_TYPES = {
     "html": "text/html",
@@ -28,76 +34,87 @@ _MEDIA_TYPES = {
 }
 
 
-def _json(value: object, status: int = 200) -> Response:
-    return Response(dump_json(value), status, media_type="application/json")
-
-
-def create_app(parser: Parser, *, workers: int, max_bytes: int, max_requests: int) -> FastAPI:
+def create_app(
+    parser: Parser, *, workers: int, max_bytes: int, max_requests: int, tokenizer: Tokenizer | None = None
+) -> FastAPI:
     # The pages that FastAPI would add load their scripts from other hosts.
     app = FastAPI(title="Hypotaxis", version=hypotaxis.__version__, docs_url=None, redoc_url=None)
     app.add_middleware(Admission, max_bytes=max_bytes, max_requests=max_requests)
     pool = ThreadPoolExecutor(workers)
-    home = Path(__file__).with_name("home.html").read_text(encoding="utf-8")
+    pages = Environment(loader=FileSystemLoader(Path(__file__).with_name("page")), autoescape=True)
+    home = pages.get_template("home.html").render(max_bytes=max_bytes)
 
-    async def answer(
-        body: Texts, work: Callable[[Document], object], media_type: str | None = None
+    def with_tree(document: Document, report: Report) -> Document:
+        return uses.ensure_tree(document, lambda: parser, report)
+
+    async def answer_each(
+        request: Request, body: Texts, work: Callable[[Document, Report], object], media_type: str = ""
     ) -> Response:
-        """The work runs off the event loop, which stays free for /health."""
-
-        def respond() -> Response:
-            results = [work(document) for document in body.documents()]
+        def respond(report: Report) -> Response:
+            results = [work(document, report) for document in body.documents()]
             if body.texts is None and media_type:
-                text = str(results[0]).encode("utf-8", "replace")
-                return Response(text, media_type=media_type, headers={"X-Content-Type-Options": "nosniff"})
-            return _json(results[0] if body.texts is None else results)
+                return text_answer(str(results[0]), media_type)
+            return json_answer(results[0] if body.texts is None else results)
 
-        return await asyncio.wrap_future(pool.submit(respond))
+        return await answer(pool, request, respond)
 
     @app.exception_handler(HypotaxisError)
     async def explain(request: Request, error: HypotaxisError) -> Response:
-        return _json({"detail": str(error)}, 422)
+        return json_answer({"detail": str(error)}, 422)
 
     @app.exception_handler(RequestValidationError)
     async def explain_body(request: Request, error: RequestValidationError) -> Response:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))
-        return _json(
-            {"detail": f"{place}: {problem['msg']}. Send application/json as /openapi.json describes."}, 422
+        kind = "application/json" if problem["loc"][0] == "body" else "the request"
+        return json_answer(
+            {"detail": f"{place}: {problem['msg']}. Send {kind} as /openapi.json describes."}, 422
         )
 
-    @app.post("/parse")
-    async def parse(body: ParseBody) -> Response:
+    @app.post("/parse", responses=responses("text/plain", *_MEDIA_TYPES.values()))
+    async def parse(body: ParseBody, request: Request) -> Response:
         """The document of JSON format 1, or its text in the format `to`."""
 
-        def work(document: Document) -> object:
-            parsed = parser.parse(document, keep=body.keep, units=body.units, only=body.only)
+        def work(document: Document, report: Report) -> object:
+            parsed = parser.parse(document, keep=body.keep, units=body.units, only=body.only, progress=report)
             return to_dict(parsed) if body.to == "json" else dumps(parsed, body.to)
 
-        return await answer(
-            body, work, None if body.to == "json" else _MEDIA_TYPES.get(body.to, "text/plain")
-        )
+        media_type = "" if body.to == "json" else _MEDIA_TYPES.get(body.to, "text/plain")
+        return await answer_each(request, body, work, media_type)
 
-    @app.post("/chunk")
-    async def chunk(body: ChunkBody) -> Response:
-        """A list of chunks, each with `id`, `spans` and `text`."""
+    @app.post("/chunk", responses=responses())
+    async def chunk(body: ChunkBody, request: Request) -> Response:
+        """A list of chunks, each with `id`, `spans`, `text`, `meta` and `headings`."""
+        limit = body.limit(tokenizer)
 
-        def work(document: Document) -> object:
+        def work(document: Document, report: Report) -> object:
             return [
                 part.to_dict()
-                for part in uses.chunk(document, body.max_words, context=body.context, parser=parser)
+                for part in find_chunks(with_tree(document, report), limit, context=body.context)
             ]
 
-        return await answer(body, work)
+        return await answer_each(request, body, work)
 
-    @app.post("/summarize")
-    async def summarize(body: SummaryBody) -> Response:
-        """A summary with `id`, `spans` and `text`, or null for an empty text."""
+    @app.post("/summarize", responses=responses())
+    async def summarize(body: SummaryBody, request: Request) -> Response:
+        """A summary with `id`, `spans`, `text` and `meta`, or null for an empty text."""
 
-        def work(document: Document) -> object:
-            summary = uses.summarize(document, body.max_words, parser=parser)
+        def work(document: Document, report: Report) -> object:
+            summary = uses.summarize(with_tree(document, report), body.max_words, parser=parser)
             return summary and summary.to_dict()
 
-        return await answer(body, work)
+        return await answer_each(request, body, work)
+
+    @app.post("/view", response_class=HTMLResponse, responses=responses(), openapi_extra=FILE_BODY)
+    async def view(upload: Annotated[Upload, Query()], request: Request) -> Response:
+        """The viewer's page for the file whose bytes are the body."""
+        content = await request.body()
+
+        def respond(report: Report) -> Response:
+            documents = [with_tree(document, report) for document in upload.documents(content)]
+            return text_answer(html_page(documents), "text/html")
+
+        return await answer(pool, request, respond)
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -105,7 +122,7 @@ def create_app(parser: Parser, *, workers: int, max_bytes: int, max_requests: in
 
     @app.get("/", response_class=HTMLResponse)
     async def index() -> str:
-        """A page where one pastes a text and gets the viewer."""
+        """A page where one pastes a text or drops a file, and gets the viewer."""
         return home
 
     return app
