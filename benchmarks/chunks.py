@@ -46,8 +46,8 @@ def ours(gold, documents, limit, costs=None):
 
 
 def tune(gold, parses, baselines):
-    for block, sentence, thread in product((-1, 0, 1), (0.6, 1.2, 2), (0.3, 0.6)):
-        costs = Costs((6, block + sentence + 1, block + sentence, block), thread)
+    for edu, sentence, thread in product((2.2, 5, 10), (0.6, 1.2, 2), (0.3, 0.6)):
+        costs = Costs((12, edu, sentence, 0), thread)
         results = [(ours(gold, parses, limit, costs), baselines[limit]) for limit in LIMITS]
         gain = fmean(100 - 100 * own[1] / other[1] for own, other in results)
         print(f"{costs}: {gain:.1f}% fewer; extra chunks {[own[0] - other[0] for own, other in results]}")

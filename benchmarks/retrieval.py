@@ -16,7 +16,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 import hypotaxis
 from hypotaxis.document.spans import SpanIndex, split_at_spaces
 from hypotaxis.text.sections import blocks_of
-from hypotaxis.uses.chunks import load_tokenizer
+from hypotaxis.uses.chunks import Limit, load_tokenizer
 from hypotaxis.uses.chunks.surroundings import Surroundings
 
 ENCODER, WEIGHTS, ENCODER_TOKENS = "Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx", 256
@@ -29,7 +29,8 @@ def splitter(document, limit, sentences=True):
 
 def splitter_with_context(document, limit):
     """Context that needs no tree: the headings and the sentence before. It is not held to the limit."""
-    around, sentences = Surroundings(document, blocks_of(document)), SpanIndex(document.sentences)
+    around = Surroundings(document, blocks_of(document), Limit(limit))
+    sentences = SpanIndex(document.sentences)
     for span, text in splitter(document, limit):
         before = sentences.spans[sentences.at(span[0] - 1)][0], span[0]
         words = document.text[slice(*before)].split()[-limit // 2 :]
@@ -101,17 +102,16 @@ def recall(question, ranked, budget):
     return 100 * len(answer & found) / len(answer)
 
 
-def measure(method, documents, questions, retrievers):
-    """The number of chunks, and each retriever's recalls by limit and question."""
-    count, recalls = 0, {name: [] for name in retrievers}
+def measure(method, retriever, documents, questions):
+    """The number of chunks, and the recalls by limit and question. All the texts share one index."""
+    count, recalls = 0, []
     for limit in LIMITS:
         chunks = [(document, *chunk) for document in documents for chunk in method(document, limit)]
         count += len(chunks)
-        for name, retriever in retrievers.items():
-            scores = retriever([q["question"] for q in questions], [text for *_, text in chunks])
-            rankings = (map(chunks.__getitem__, np.argsort(-row, kind="stable")) for row in scores)
-            recalls[name].append([recall(*pair, 2 * limit) for pair in zip(questions, rankings, strict=True)])
-    return count, {name: np.array(values) for name, values in recalls.items()}
+        scores = retriever([q["question"] for q in questions], [text for *_, text in chunks])
+        rankings = (map(chunks.__getitem__, np.argsort(-row, kind="stable")) for row in scores)
+        recalls.append([recall(*pair, 2 * limit) for pair in zip(questions, rankings, strict=True)])
+    return count, np.array(recalls)
 
 
 def interval(recalls, sign=""):
@@ -130,7 +130,8 @@ def parsed(path, cache):
 
 def main():
     cli = common.arguments(__doc__, "data")
-    cli.add_argument("--bm25", action="store_true", help="leave out the embeddings, which take minutes")
+    cli.add_argument("--retriever", choices=("bm25", "minilm"), default="bm25")
+    cli.add_argument("--texts", nargs="+", metavar="NAME", help="only these texts, and their questions")
     cli.add_argument(
         "--cache",
         type=Path,
@@ -138,27 +139,23 @@ def main():
         help="keeps embeddings and parses; delete its .json files when the parser changes",
     )
     options = cli.parse_args()
-    documents = [parsed(path, options.cache) for path in sorted(options.data.glob("corpora/*.md"))]
+    names = options.texts or [path.stem for path in options.data.glob("corpora/*.md")]
+    documents = [parsed(options.data / "corpora" / f"{name}.md", options.cache) for name in sorted(names)]
     with open(options.data / "questions.csv", encoding="utf-8", newline="") as file:
-        questions = list(csv.DictReader(file))
-    retrievers = {"BM25": bm25} | ({} if options.bm25 else {"MiniLM": MiniLM(options.cache)})
-    results = {}
-    for name, method in METHODS.items():
-        common.log(name)
-        results[name] = measure(method, documents, questions, retrievers)
-    for retriever in retrievers:
-        rows = []
-        for name, (count, recalls) in results.items():
-            own, gain = recalls[retriever], recalls[retriever] - results[BASELINE][1][retriever]
-            # Settings were chosen on the first, third and so on, so the others are held out.
-            gains = [interval(part, "+") * (name != BASELINE) for part in (gain[:, 1::2], gain)]
-            held_out = own[:, 1::2]
-            rows.append(
-                [name, f"{count:,}", *held_out.mean(1), interval(held_out), gains[0], own.mean(), gains[1]]
-            )
-        header = [retriever, "Chunks", *(f"N = {n}" for n in LIMITS), "Mean", "Gain", "All questions", "Gain"]
-        section = f"retrieval-{retriever.lower()}"
-        common.publish(options, "chunks-and-summaries.md", section, common.table(header, rows))
+        questions = {row: q for row, q in enumerate(csv.DictReader(file)) if q["corpus_id"] in names}
+    # Settings were chosen on the first question, the third and so on.
+    held_out = np.array([row % 2 == 1 for row in questions])
+    retriever = bm25 if options.retriever == "bm25" else MiniLM(options.cache)
+    results = {name: measure(m, retriever, documents, [*questions.values()]) for name, m in METHODS.items()}
+    rows = []
+    for name, (count, own) in results.items():
+        gain = own - results[BASELINE][1]
+        held, whole = (interval(part, "+") * (name != BASELINE) for part in (gain[:, held_out], gain))
+        by_limit = own[:, held_out].mean(1)
+        rows.append([name, f"{count:,}", *by_limit, interval(own[:, held_out]), held, own.mean(), whole])
+    header = ["Method", "Chunks", *(f"N = {limit}" for limit in LIMITS)]
+    header += [f"Mean, {held_out.sum()} held out", "Gain", f"Mean, all {len(held_out)}", "Gain"]
+    common.publish(options, "chunks-and-summaries.md", options.retriever, common.table(header, rows))
 
 
 if __name__ == "__main__":

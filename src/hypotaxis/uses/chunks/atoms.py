@@ -11,15 +11,16 @@ from hypotaxis.errors import UsageError
 from hypotaxis.text.layout import LINE
 from hypotaxis.uses.chunks.limit import Limit
 
-_MARK = r" ?\[[^\[\]\n]{1,30}\](?!\()|\(\d{1,3}\)|[⁰¹²³⁴-⁹*†‡]{1,9}|\d{1,3}(?:[,–-]\d{1,3}){0,9}(?!\w)"
-_NOTED_END = regex.compile(rf"\w?[.!?…。！？][\"'”’»)」]{{0,3}}(?:{_MARK}){{1,9}}")
+_BRACKETS = r"\[[^\[\]\n]{1,30}\](?!\()| \[(?:\^\w{1,30}|\d[\d, –-]{0,30}|citation needed|note \d{1,3})\](?!\()"
+_MARK = rf"{_BRACKETS}|\(\d{{1,3}}\)|[⁰¹²³⁴-⁹*†‡]{{1,9}}|\d{{1,3}}(?:[,–-]\d{{1,3}}){{0,9}}(?!\w)"
+_NOTED = regex.compile(rf"\w?[.!?…。！？,;:][\"'”’»)」]{{0,3}}(?:{_MARK}){{1,9}}|\w(?:{_BRACKETS}){{1,9}}")
 _GRAPHEME = regex.compile(r"\X")
 
 
 class Atoms(spans.SpanIndex):
     def __init__(self, document: Document, blocks: Sequence[Block], limit: Limit) -> None:
         self._text, self._limit = document.text, limit
-        self._notes = spans.SpanIndex(match.span() for match in _NOTED_END.finditer(self._text))
+        self._notes = spans.SpanIndex(match.span() for match in _NOTED.finditer(self._text))
         self._graphemes = spans.SpanIndex(_long_graphemes(self._text))
         verbatim = spans.SpanIndex(block.span for block in blocks if block.kind in VERBATIM_KINDS)
         starts = [edu.start for edu in document.edus or ()]

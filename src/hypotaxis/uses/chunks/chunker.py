@@ -31,7 +31,7 @@ class _Chunker:
     def __init__(self, document: Document, limit: Limit, context: bool, costs: Costs) -> None:
         self.document, self.text, self.limit = document, document.text, limit
         blocks, edus = blocks_of(document), document.edus or ()
-        self.atoms, self.around = Atoms(document, blocks, limit), Surroundings(document, blocks)
+        self.atoms, self.around = Atoms(document, blocks, limit), Surroundings(document, blocks, limit)
         # Measuring every possible chunk would take longer than parsing. What an atom adds to the one before
         # it is nearly always what it adds to a chunk.
         added = (
@@ -44,7 +44,7 @@ class _Chunker:
         for atom, edu in zip(self.atoms.of_edu, edus, strict=True):
             self.heads[atom] += [] if edu.head is None else [self.atoms.of_edu[edu.head]]
         self.sentence_starts = {start for start, _ in document.sentences or ()} | {b.start for b in blocks}
-        self.contexts = [self.around.context(span, limit, whole=context) for span in self._openings()]
+        self.contexts = [self.around.context(span, whole=context) for span in self._openings()]
 
     def _openings(self) -> list[Span]:
         """From each atom, what context must leave room for: the rest of its sentence, if that could fit."""

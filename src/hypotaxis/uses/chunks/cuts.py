@@ -21,12 +21,12 @@ Arc = tuple[int, int, float]
 class Costs:
     """In arcs. The defaults were chosen on GUM's dev split, with `benchmarks/chunks.py --tune`."""
 
-    boundaries: tuple[float, float, float, float] = (6.0, 2.2, 1.2, 0.0)
+    boundaries: tuple[float, float, float, float] = (12.0, 5.0, 1.2, 0.0)
     """For a cut inside an EDU, between EDUs, between sentences, and between blocks."""
     within_thread: float = 0.6
     after_heading: float = 0.5
     # GUM has no tables or note marks, so these were set by reading chunks.
-    against_layout: float = 5.0
+    against_layout: float = 6.0
     """For a cut after a marked heading or between rows. Twice, after a header or inside a row or code."""
     inside_note: float = 100.0
 
