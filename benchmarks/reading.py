@@ -103,7 +103,7 @@ def rendered_rows(gum, folder):
 
 
 def all_text(path):
-    root = lxml.html.fromstring(path.read_text(encoding="utf-8"))
+    root = lxml.html.fromstring(path.read_bytes(), parser=lxml.html.HTMLParser(encoding="utf-8"))
     for element in root.xpath("//script | //style"):
         element.drop_tree()
     for element in root.iter("br", *BLOCK_TAGS):

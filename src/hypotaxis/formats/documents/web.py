@@ -6,6 +6,8 @@ the short lists, tables and sections that documentation is made of.
 
 import copy
 import re
+from dataclasses import replace
+from itertools import chain, takewhile
 
 import readability
 from lxml.html import HtmlElement
@@ -14,8 +16,16 @@ from w3lib.encoding import html_body_declared_encoding, html_to_unicode, read_bo
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError
 from hypotaxis.files import decode
-from hypotaxis.formats.documents.html_blocks import BLOCK_TAGS, Found, find_blocks, names, parse_html
-from hypotaxis.formats.documents.pieces import assemble
+from hypotaxis.formats.documents.html_blocks import (
+    BLOCK_TAGS,
+    HEADINGS,
+    Found,
+    find_blocks,
+    names,
+    parse_html,
+)
+from hypotaxis.formats.documents.pieces import Piece, assemble
+from hypotaxis.text.layout import find_paragraphs
 
 _NEVER_READ = frozenset(
     ("head", "title", "script", "style", "noscript", "template", "svg", "canvas", "iframe", "object", "video")
@@ -49,7 +59,7 @@ def read_html(data: bytes, name: str, encoding: str | None) -> Document:
     blocks = find_blocks(root)
     if has_scripts and not blocks:
         raise InputError("the page has no text until its scripts run. Save it from a browser, once it shows.")
-    return assemble([block.piece for block in _article(root, blocks)], name)
+    return assemble(_unwrapped([block.piece for block in _article(root, blocks)]), name)
 
 
 def _drop_unseen(root: HtmlElement) -> None:
@@ -60,8 +70,9 @@ def _drop_unseen(root: HtmlElement) -> None:
         if element.tag != "body" and (
             element.tag in _NEVER_READ
             or element.get("hidden", "until-found") != "until-found"
-            or (element.get("aria-hidden") == "true" and element.find(".//p") is None)
+            or (element.get("aria-hidden") == "true" and not element.xpath(".//main | .//article | .//h1"))
             or element.get("role") in _CONTROL_ROLES
+            or (element.tag == "a" and not len(element) and (element.text or "").strip() in ("#", "¶", "§"))
             or _HIDES.search(element.get("style", ""))
             or not _CONTROL_CLASSES.isdisjoint(classes)
             or not hidden.isdisjoint(selectors)
@@ -84,55 +95,94 @@ def _hidden_selectors(sheet: str) -> set[str]:
 
 def _article(root: HtmlElement, blocks: list[Found]) -> list[Found]:
     view = parse_html(readability.Document(copy.deepcopy(root)).summary())
-    chosen = {block.piece.text for block in find_blocks(view)}
-    core = [block for block in blocks if block.piece.text in chosen]
+    texts = {block.piece.text for block in find_blocks(view)}
+    chosen = [index for index, block in enumerate(blocks) if block.piece.text in texts]
     # A short text may recur in a menu.
-    core = [block for block in core if len(block.piece.text) > 80] or core
-    frame = _frame(core[0].element, core[-1].element) if core else root
-    holders = set[HtmlElement]()
-    for block in core:
-        element = block.element
-        while element is not None and element not in holders:
-            holders.add(element)
-            element = element.getparent()
-    is_furniture = {frame: False}
-    for element in frame.iterdescendants():
-        is_furniture[element] = is_furniture[element.getparent()] or (
-            element not in holders and _is_furniture(element)
-        )
-    places = [n for n, block in enumerate(blocks) if is_furniture.get(block.element) is False]
-    prose = [n for n in places if blocks[n].linked < 0.5 or blocks[n].piece.kind == "heading"] or places
-    kept = [blocks[n] for n in places if prose[0] <= n <= prose[-1] or blocks[n].piece.kind == "note"]
-    titles = [block for block in blocks[: min(prose, default=0)] if block.element.tag == "h1"]
-    has_title = any(block.element.tag == "h1" for block in kept)
-    return kept if has_title else [title for title in titles[-1:] if title.linked < 0.5] + kept
+    core = [index for index in chosen if len(blocks[index].piece.text) > 80] or chosen
+    if not core:
+        return blocks
+    holders = [blocks[index].element for index in core]
+    content = _without_furniture(root, holders)
+    content &= set(_frame(holders[0], holders[-1], [b for b in blocks if b.element in content]).iter())
+    before, middle, after = (
+        [block for block in part if block.element in content]
+        for part in (blocks[: core[0]], blocks[core[0] : core[-1] + 1], blocks[core[-1] + 1 :])
+    )
+    kept = [*_without_links(before[::-1])[::-1], *middle, *_without_links(after)]
+    if any(block.element.tag == "h1" for block in kept):
+        return kept
+    titles = [block for block in blocks[: core[0]] if block.element.tag == "h1" and block.linked < 0.5]
+    return titles[-1:] + kept
 
 
-def _frame(first: HtmlElement, last: HtmlElement) -> HtmlElement:
+def _without_furniture(root: HtmlElement, core: list[HtmlElement]) -> set[HtmlElement]:
+    """What holds a part of the article is never furniture."""
+    content = {root}
+    for element in core:
+        content.update(takewhile(lambda e: e not in content, chain([element], element.iterancestors())))
+    for element in root.iterdescendants():
+        if element.getparent() in content and not _is_furniture(element):
+            content.add(element)
+    return content
+
+
+def _without_links(outward: list[Found]) -> list[Found]:
+    """Of the blocks on one side of the article, those up to where they become mostly links."""
+    balance, best, count = 0.0, 0.0, 0
+    for number, block in enumerate(outward, 1):
+        is_link = block.linked > 0.6 and block.piece.kind not in ("heading", "note", "row", "code")
+        balance += len(block.piece.text) * (-1 if is_link else 1)
+        if balance > best:
+            best, count = balance, number
+    return outward[:count]
+
+
+def _unwrapped(pieces: list[Piece]) -> list[Piece]:
+    """A page that is one preformatted text, such as an RFC or a mail, is prose and not code."""
+    words = [word for piece in pieces if piece.kind == "code" for word in piece.text.split()]
+    if sum(word.strip(".,").isalpha() for word in words) <= 0.7 * sum(len(p.text.split()) for p in pieces):
+        return pieces
+    return [
+        replace(piece, text=piece.text[start:end], kind="paragraph" if piece.kind == "code" else piece.kind)
+        for piece in pieces
+        for start, end in find_paragraphs(piece.text)
+    ]
+
+
+def _frame(first: HtmlElement, last: HtmlElement, content: list[Found]) -> HtmlElement:
     """The element that holds both, widened to the whole of which it is only a section."""
     paths = [[*reversed(list(element.iterancestors())), element] for element in (first, last)]
     path = [a for a, b in zip(*paths, strict=False) if a is b]
+    # Each block goes with the innermost element of the path that holds it.
+    rings: dict[HtmlElement, list[Found]] = {element: [] for element in path}
+    for block in content:
+        rings[next(e for e in chain([block.element], block.element.iterancestors()) if e in rings)].append(
+            block
+        )
     frame = path[-1]
-    for element in reversed(path[1:]):
-        parent = element.getparent()
+    for element in reversed(path):
         if element.tag in ("article", "main") or element.get("role") == "main":
             return element
-        is_part = element is frame and element.tag not in ("div", "td", "form", "body")
-        if is_part or (_is_section(element) and sum(map(_is_section, parent)) > 1):
-            frame = parent
+        sizes = [len(block.piece.text) * (1 if _is_prose(block) else -1) for block in rings[element]]
+        has_heading = any(block.piece.kind == "heading" and block.linked < 0.5 for block in rings[element])
+        is_part = frame.getparent() is element and frame.tag not in ("div", "td", "form", "body")
+        if is_part or (has_heading and sum(sizes) > 0):
+            frame = element
     return frame
 
 
-def _is_section(element: HtmlElement) -> bool:
-    opens_with_heading = len(element) > 1 and element[0].tag in ("h2", "h3", "h4")
-    return bool(element.tag == "section" or "sect" in element.get("class", "") or opens_with_heading)
+def _is_prose(block: Found) -> bool:
+    return block.linked < 0.5 and (len(block.piece.text) > 60 or block.piece.kind != "paragraph")
 
 
 def _is_furniture(element: HtmlElement) -> bool:
     if element.tag in ("aside", "footer", "form"):
         return "note" not in names(element) and element.getparent().tag != "blockquote"
-    is_named = element.tag in BLOCK_TAGS and element.tag[0] != "h" and _FURNITURE.search(names(element))
-    is_link_bar = (
-        element.tag == "header" and len(element.findall(".//a")) > 1 and element.find(".//h1") is None
-    )
-    return bool(is_named or is_link_bar)
+    if element.tag == "header":
+        return len(element.findall(".//a")) > 1 and element.find(".//h1") is None
+    if element.tag not in BLOCK_TAGS or element.tag in (*HEADINGS, "dt"):
+        return False
+    # In a manual, a section's id is its heading, such as file-menu.
+    is_section = element.tag == "section" or "sect" in element.get("class", "")
+    is_manual = is_section and element.get("id") != "comments"
+    return bool(_FURNITURE.search(element.get("class", "").lower() if is_manual else names(element)))

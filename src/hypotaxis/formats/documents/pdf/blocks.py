@@ -40,13 +40,14 @@ def find_pieces(pages: list[list[Line]], body_size: float) -> list[Piece]:
     notes = [note for page in pages for note in _footnotes(page, body_size)]
     apart = {line for note in notes for line in note.lines}
     blocks = _rejoined(list(_blocks([line for line in everything if line not in apart], body_size)))
-    styles = sorted({block.style for block in blocks if block.kind == "heading"}, reverse=True)
     joiner = Joiner([line.text for line in everything])
     pieces: list[Piece] = []
+    above: list[tuple[int, bool, int]] = []
     for block in blocks + notes:
         level = 1 if block.kind == "item" else None
         if block.kind == "heading":
-            level = min(styles.index(block.style) + 1, 6)
+            above = [*(style for style in above if style > block.style), block.style]
+            level = min(len(above), 6)
         elif block.kind == "row" and not (pieces and pieces[-1].kind == "row"):
             level = 1
         pieces.append(_piece(block, level, joiner))
@@ -119,7 +120,7 @@ def _blocks(lines: list[Line], body_size: float) -> Iterator[_Block]:
 
 def _kind(lines: list[Line], body_size: float) -> BlockKind:
     first, text = lines[0], " ".join(line.text for line in lines)
-    if all(line.is_code for line in lines):
+    if all(line.is_code for line in lines) and not BULLET.match(text):
         return "code"
     if _CAPTION.match(text):
         return "caption"

@@ -11,10 +11,12 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     if (gutter := _gutter(lines)) is None:
         return lines
     parts = [part for line in lines for part in _split(line, gutter)]
-    sides = [line.left >= gutter for line in parts if not line.left < gutter < line.right]
-    switches = sum(a != b for a, b in zip(sides, sides[1:], strict=False))
-    is_right_to_left = any("\u0590" <= line.text[0] <= "\u08ff" for line in lines)
-    if is_right_to_left or (not all(sides[:_FEWEST_LINES]) and switches < max(len(sides) / 4, 4)):
+    sided = [line for line in parts if not line.left < gutter < line.right]
+    # Going back from the right column to the left one is in order only below it.
+    returns = [(a, b) for a, b in zip(sided, sided[1:], strict=False) if b.left < gutter <= a.left]
+    is_disordered = len(returns) > max(len(sided) / 8, 2) or any(b.y < a.y - 2 * a.size for a, b in returns)
+    is_right_to_left = sum("\u0590" <= line.text[0] <= "\u08ff" for line in lines) > len(lines) / 2
+    if is_right_to_left or not is_disordered:
         return parts
     ordered: list[Line] = []
     right: list[Line] = []

@@ -45,7 +45,7 @@ class Joiner:
         if broken and rest:
             is_kept = line[-1] != "\xad" and self._is_compound(broken[1], rest[0])
             return line[:-1] + "-" * is_kept + " " * (is_kept and rest[0] in ("and", "or"))
-        is_tight = line[-1] in "—–/" and line[-2:-1].strip()
+        is_tight = line[-1] in "—–/_" and line[-2:-1].strip()
         return line if is_tight or (_UNSPACED.match(line[-1]) and _UNSPACED.match(following)) else line + " "
 
     def _is_compound(self, first: str, second: str) -> bool:

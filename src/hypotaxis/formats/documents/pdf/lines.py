@@ -102,6 +102,11 @@ def _page(page: Any, text: Any, number: int) -> Page:
     words = list(_words(text, page.get_bbox()))
     # Text across the page's own direction is a stamp in the margin, or the label of an axis.
     turn = max(range(4), key=[word.turn for word in words].count)
+    if page.get_rotation() != 90 * turn:
+        # PDFium finds the lines of upright text only.
+        page.set_rotation(90 * turn)
+        with closing(page.get_textpage()) as upright:
+            words = list(_words(upright, page.get_bbox()))
     rows: list[list[Word]] = []
     for word in (word for word in words if word.turn == turn):
         last = rows[-1][-1] if rows else None
