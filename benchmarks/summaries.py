@@ -131,9 +131,7 @@ def main():
     for baseline in list(scores)[:2]:
         gain = scores["Hypotaxis, from raw text"] - scores[baseline]
         rows.append([f"From raw text, minus: {baseline}", *(with_interval(column, "+") for column in gain.T)])
-    common.publish(
-        options, "chunks-and-summaries.md", "summaries", common.table(["Method", "ROUGE-1", "ROUGE-2"], rows)
-    )
+    common.publish(options, "summaries.md", "summaries", common.table(["Method", "ROUGE-1", "ROUGE-2"], rows))
 
 
 if __name__ == "__main__":

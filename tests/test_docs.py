@@ -3,12 +3,12 @@
 import re
 import shlex
 import shutil
-import subprocess
 
 import pytest
 
 import hypotaxis
-from tests.support import COMMAND, ROOT
+from hypotaxis.cli import app
+from tests.support import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -26,6 +26,11 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
             assert hypotaxis.read("example.json").has_tree
         elif language == "console":
             for typed, command in re.findall(r'^\$ (?:echo "(.*)" \| )?hypotaxis (.*)', block, re.MULTILINE):
-                subprocess.run([*COMMAND, *shlex.split(command)], input=typed.encode(), check=True)
+                assert not exit_status(shlex.split(command), typed), command
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists(), link
+
+
+def exit_status(arguments, typed):
+    """Only a command that reads standard input needs a process of its own."""
+    return run(*arguments, stdin=typed).returncode if typed else app(arguments, standalone_mode=False)

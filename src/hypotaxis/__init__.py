@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from hypotaxis.api.answers import find, outline, stats
     from hypotaxis.api.io import dumps, read, read_all, write
     from hypotaxis.api.parser import Parser, load, parse
+    from hypotaxis.api.plain_data import to_dict
     from hypotaxis.api.uses import chunk, summarize
     from hypotaxis.document import Block, Document, Edu, Node, Relation, SecondaryEdge, Signal, Thread
     from hypotaxis.document.conversions import binarize, from_chain, from_constituents, to_dependencies
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
         UsageError,
     )
     from hypotaxis.evaluation import compare, evaluate
-    from hypotaxis.formats.json_document import from_dict, to_dict
+    from hypotaxis.formats.json_document import from_dict
     from hypotaxis.uses.corrections import put_onto
     from hypotaxis.uses.excerpt import Excerpt
     from hypotaxis.uses.outline import Outline, OutlineEntry
@@ -75,12 +76,13 @@ _HOMES = {
     "api.answers": "find outline stats",
     "api.io": "dumps read read_all write",
     "api.parser": "Parser load parse",
+    "api.plain_data": "to_dict",
     "api.uses": "chunk summarize",
     "document": "Block Document Edu Node Relation SecondaryEdge Signal Thread",
     "document.conversions": "binarize from_chain from_constituents to_dependencies",
     "errors": "HypotaxisError HypotaxisWarning InputError MissingExtraError ModelError UsageError",
     "evaluation": "compare evaluate",
-    "formats.json_document": "from_dict to_dict",
+    "formats.json_document": "from_dict",
     "uses.corrections": "put_onto",
     "uses.excerpt": "Excerpt",
     "uses.outline": "Outline OutlineEntry",

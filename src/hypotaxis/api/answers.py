@@ -8,9 +8,9 @@ from hypotaxis.api.io import read_all
 from hypotaxis.api.parser import Parser, default_parser
 from hypotaxis.api.uses import ensure_tree
 from hypotaxis.document import Document
+from hypotaxis.document.label_names import Layer
 from hypotaxis.errors import InputError, UsageError
 from hypotaxis.progress import Report, ignore
-from hypotaxis.uses.label_names import Layer
 from hypotaxis.uses.matches import make_query, search
 from hypotaxis.uses.outline import Outline, find_outline
 from hypotaxis.uses.statistics import count_labels

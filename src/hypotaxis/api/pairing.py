@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from hypotaxis.api.output import file_name
 from hypotaxis.document import Document
+from hypotaxis.document.ids import file_name
 from hypotaxis.errors import InputError
 from hypotaxis.formats.sources import OnError
 from hypotaxis.uses.corrections import put_onto
@@ -18,16 +18,16 @@ def corrected_documents(
     An editor may drop the id and rename the file, so the text identifies a document too.
     """
     corrections = list(corrections)
-    by_id, by_text = defaultdict(list), defaultdict(list)
+    by_name, by_text = defaultdict(list), defaultdict(list)
     for index, correction in enumerate(corrections):
-        by_id[correction.id].append(index)
+        by_name[file_name(correction.id)].append(index)
         by_text[_letters(correction)].append(index)
     best: dict[int, tuple[int, list[tuple[int, Document]]]] = {}
     for position, original in enumerate(originals):
         same_text = by_text.get(_letters(original), [])
-        same_id, same_name = by_id.get(original.id, []), by_id.get(file_name(original.id), [])
-        for index in {*same_text, *same_id, *same_name}:
-            fit = 4 * (index in same_text) + max(2 * (index in same_id), index in same_name)
+        same_name = by_name.get(file_name(original.id), [])
+        for index in {*same_text, *same_name}:
+            fit = 2 * (index in same_text) + (index in same_name)
             so_far, found = best.get(index, (0, []))
             if fit >= so_far:
                 best[index] = fit, [*found[: fit == so_far], (position, original)]

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from hypotaxis.document import Document, spans
 from hypotaxis.document.alignment import move_onto, require_same_text
+from hypotaxis.document.label_names import warn_of_unknown_labels
 from hypotaxis.document.layers import EduRange
 from hypotaxis.errors import InputError, warn
 from hypotaxis.files import naming
-from hypotaxis.uses.label_names import warn_of_unknown_labels
 
 _MOST_RETYPED = 0.05
 

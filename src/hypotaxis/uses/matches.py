@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import get_args
 
 from hypotaxis.document import Document, Span
+from hypotaxis.document.label_names import SENSES, Layer, names_of, nearest, relation_labels, scheme_labels
 from hypotaxis.document.layers import RelationType
 from hypotaxis.document.nodes import UNLABELLED
 from hypotaxis.document.schemes import coarse_class
 from hypotaxis.errors import UsageError
 from hypotaxis.formats.json_text import dump_json
-from hypotaxis.uses.label_names import SENSES, Layer, names_of, nearest, relation_labels, scheme_labels
 from hypotaxis.uses.tables import Row
 
 _OWN_COLUMNS = {
@@ -44,7 +44,7 @@ class Query:
     def columns(self) -> list[str]:
         return (
             f"id layer label class type connective {_OWN_COLUMNS[self.layer]} before arg1 arg2 after "
-            "arg1_start arg1_end arg2_start arg2_end connective_start connective_end"
+            "arg1_start arg1_end arg2_start arg2_end connective_start connective_end source"
         ).split()
 
     def wants(self, label: str, scheme: str) -> bool:
@@ -120,7 +120,11 @@ def _require_labels(query: Query, names: set[str]) -> None:
 
 def find_rows(document: Document, query: Query) -> Iterator[Row]:
     """Keys of `meta` follow the fixed columns. One that has a column's name gets `meta_` in front."""
-    blank: Row = dict.fromkeys(query.columns) | {"id": document.id, "layer": query.layer}
+    blank: Row = dict.fromkeys(query.columns) | {
+        "id": document.id,
+        "layer": query.layer,
+        "source": document.source,
+    }
     for key, value in document.meta.items():
         name = str(key)
         while name in blank:

@@ -1,20 +1,19 @@
 """A text's central claim, and the sentences that its parts rest on."""
 
-from collections.abc import Callable, Hashable
 from dataclasses import asdict, dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from hypotaxis.document import Document, Span, nodes, spans
 from hypotaxis.document.schemes import coarse_class
 from hypotaxis.text.sections import heading_text
 from hypotaxis.uses.glossary import arc_meaning
-from hypotaxis.uses.sentences import sentences_of, title_of
+from hypotaxis.uses.sentences import sentences_of
 
 SURE = 0.5
 """Below this confidence in the root, the outline gives other candidates for the central claim."""
 _CANDIDATES = 2
-_SCREEN = 12
+_SCREEN, _FEWEST = 12, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +41,8 @@ class Outline:
     """In the tree's root. An annotated tree has none."""
     candidates: tuple[OutlineEntry, ...] = ()
     """Where the parser is unsure, the other sentences that may be the central claim."""
+    hidden: int = 0
+    """The sentences that a greater depth would add."""
 
     @property
     def claim(self) -> OutlineEntry | None:
@@ -62,13 +63,12 @@ def find_outline(document: Document, depth: int = 1) -> Outline:
     if not document.edus:
         return Outline(document.id)
     tree = _SentenceTree(document)
-    heading = title_of(tree.sentences)
-    title = heading and spans.one_line(heading_text(document, heading))
+    first = next((s.block for s in tree.sentences if s.is_prose or s.block.kind == "heading"), None)
+    title = heading_text(document, first) if first and first.kind == "heading" else None
     confidence = tree.edus[tree.sentences[tree.top_down[0]].head].confidence
     rivals = tree.rivals() if confidence is not None and confidence < SURE else []
-    return Outline(
-        document.id, tree.entries(tree.shown(depth)), title, confidence, tuple(map(tree.entry, rivals))
-    )
+    entries, candidates = tree.entries(tree.shown(depth)), tuple(map(tree.entry, rivals))
+    return Outline(document.id, entries, title, confidence, candidates, len(tree.prose) - len(entries))
 
 
 class _SentenceTree:
@@ -92,16 +92,22 @@ class _SentenceTree:
         self.prose, self.claim = set(self.ranked), self.ranked[0]
 
     def rivals(self) -> list[int]:
-        return self.ranked[1 : 1 + _CANDIDATES]
+        """A missed claim tends to be early, with much hanging on it."""
+        return sorted(self.ranked[1:], key=lambda index: -self.weight[index] / (1 + index))[:_CANDIDATES]
 
     def shown(self, depth: int) -> set[int]:
-        kinds = [sentence.block.kind for sentence in self.sentences]
-        section = list(accumulate(kind == "heading" for kind in kinds))
-        paragraphs = self._main_sentences(lambda index: self.sentences[index].block)
+        """A long text opens by sections first. One of few paragraphs opens on its heaviest sentences."""
+        blocks = [sentence.block for sentence in self.sentences]
+        section = list(accumulate(block.kind == "heading" for block in blocks))
+        # A list belongs to the paragraph that leads into it.
+        opens = (new != old and new.kind != "item" for old, new in pairwise(blocks))
+        paragraphs = self._main_sentences([0, *accumulate(map(int, opens))])
         steps = [paragraphs]
         if len(paragraphs) > _SCREEN:
-            sections = self._main_sentences(section.__getitem__)
-            steps.insert(0, sections if len(sections) > 2 else paragraphs[:_SCREEN])
+            sections = self._main_sentences(section)
+            steps.insert(0, sections[: 2 * _SCREEN] if len(sections) > 2 else paragraphs[:_SCREEN])
+        elif len(paragraphs) <= 2:
+            paragraphs += self.ranked[: min(_FEWEST, len(self.ranked) // 2 + 1)]
         level = {self.claim: 0}
         for step, members in enumerate(steps, 1):
             level = dict.fromkeys(members, step) | level
@@ -112,10 +118,10 @@ class _SentenceTree:
             )
         return {index for index in self.prose if level[index] <= depth}
 
-    def _main_sentences(self, part_of: Callable[[int], Hashable]) -> list[int]:
-        main: dict[Hashable, int] = {}
+    def _main_sentences(self, part_of: list[int]) -> list[int]:
+        main: dict[int, int] = {}
         for index in self.ranked:
-            main.setdefault(part_of(index), index)
+            main.setdefault(part_of[index], index)
         return list(main.values())
 
     def entries(self, shown: set[int]) -> tuple[OutlineEntry, ...]:
@@ -132,7 +138,8 @@ class _SentenceTree:
                 found.append(self.entry(index))
                 continue
             arc = self.edus[self.sentences[links[index][1]].head]
-            role = "stands beside" if arc.head is None else arc_meaning(arc, self.document.scheme)
+            is_loose = arc.head is None or arc.relation == "joint-other"
+            role = "makes a further point beside" if is_loose else arc_meaning(arc, self.document.scheme)
             found.append(self.entry(index, found[parent].depth + 1, parent, role, arc.relation))
         return tuple(found)
 

@@ -8,10 +8,10 @@ from hypotaxis.document.schemes import is_same_unit
 from hypotaxis.uses.sentences import Sentence
 
 _LOOSE_END = " \t\r\n\xa0,;:—–-([“，；：、"
-_CLOSED = re.compile(r"""[.!?…。！？؟।](?:["'”’»“)\]*_」]|\s|\[\^?\w{1,4}\]|[\d⁰¹²³⁴-⁹](?<!\d[.]\d)\d?)*$""")
+_CLOSED = re.compile(r"""[.!?…。！？؟।](?:["'”’»“)\]*_」]|\s|\[[^\]]*\]|(?<!\d[.])[\d⁰¹²³⁴-⁹]|,(?=\d))*$""")
 _PAIRS = {"(": ")", "[": "]", "“": "”", "«": "»", '"': '"'}
 _PAIRED_MARK = re.compile(r'[()\[\]“”«»"]')
-_LONGEST_ENDING = 20
+_LONGEST_ENDING = 40
 
 
 def places_of(document: Document, sentence: Sentence, chosen: Collection[int]) -> list[Span]:
@@ -30,7 +30,7 @@ def readable(text: str, parts: Sequence[tuple[Sentence, list[Span]]]) -> tuple[t
     """The spans that are used, and their text with the marks and line breaks that it needs."""
     used: list[Span] = []
     pieces: list[str] = []
-    after_heading = False
+    previous = parts[0][0].block
     for sentence, places in parts:
         places, mark = list(spans.merge(text, places)), ""
         is_whole, is_heading = places[-1][1] == sentence.span[1], sentence.block.kind == "heading"
@@ -41,12 +41,14 @@ def readable(text: str, parts: Sequence[tuple[Sentence, list[Span]]]) -> tuple[t
         body = " ".join(text[start:end] for start, end in places)
         if used:
             between = text[used[-1][1] : places[0][0]]
-            pieces.append(between if not between.strip() else "\n" if after_heading else " ")
+            kept = " " if between.strip() else between
+            is_apart = (is_heading or previous.kind == "heading") and previous != sentence.block
+            pieces.append("\n" if is_apart and "\n" not in kept else kept)
         if mark and body.endswith((',"', ",”")):
             body, mark = body[:-2] + mark + body[-1], ""
         pieces.append(body + ("" if is_whole else _closers(body)) + mark)
         used += places
-        after_heading = is_heading
+        previous = sentence.block
     return spans.merge(text, used), "".join(pieces)
 
 

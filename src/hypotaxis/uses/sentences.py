@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate, groupby
 
 from hypotaxis.document import Block, Document, Span, nodes, spans
+from hypotaxis.document.centrality import extents
 from hypotaxis.document.layers import VERBATIM_KINDS
 from hypotaxis.text.sections import blocks_of, heading_text
 from hypotaxis.text.units import document_units
 
 _MARKERS = re.compile(r"(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+|>[ \t]*)+(?=\S)")
+_MOST_HEADING_UNITS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,21 +33,17 @@ class Sentence:
         return max(span[0], self.span[0]), min(span[1], self.span[1])
 
 
-def title_of(sentences: list[Sentence]) -> Block | None:
-    """A heading that comes before all prose."""
-    first = next((s.block for s in sentences if s.block.kind not in VERBATIM_KINDS), None)
-    return first if first and first.kind == "heading" else None
-
-
 def sentences_of(document: Document) -> list[Sentence]:
     edus = document.edus or ()
     if not edus:
         return []
-    sentence_of: list[int] = document_units(document).sentence.tolist()
-    heads = {sentence_of[index]: index for index in reversed(nodes.heads_first(edus))}
-    firsts = [0, *(i for i in range(1, len(edus)) if sentence_of[i] != sentence_of[i - 1])]
-    blocks = blocks_of(document) or (Block(0, len(document.text)),)
+    blocks = _tree_blocks(document) or blocks_of(document) or (Block(0, len(document.text)),)
     places = spans.SpanIndex(block.span for block in blocks)
+    keys = list(zip(document_units(document).sentence, (places.at(edu.start) for edu in edus), strict=True))
+    opens = [index == 0 or key != keys[index - 1] for index, key in enumerate(keys)]
+    sentence_of = [count - 1 for count in accumulate(opens)]
+    heads = {sentence_of[index]: index for index in reversed(nodes.heads_first(edus))}
+    firsts = [index for index in range(len(edus)) if opens[index]]
     found = []
     for number, (first, end) in enumerate(zip(firsts, [*firsts[1:], len(edus)], strict=True)):
         above = edus[heads[number]].head
@@ -55,6 +54,23 @@ def sentences_of(document: Document) -> list[Sentence]:
             Sentence(_unmarked(document, span, block), range(first, end), heads[number], parent, block)
         )
     return found
+
+
+def _tree_blocks(document: Document) -> tuple[Block, ...]:
+    """A tree's file has no layout. Its headings are the units so labelled, and those left unattached."""
+    edus = document.edus or ()
+    if document.paragraphs or document.sentences or document.blocks or "\n" in document.text:
+        return ()
+    headings: set[int] = set()
+    for edu, (first, last) in zip(edus, extents(edus), strict=True):
+        is_marked = edu.relation == "organization-heading" or (edu.head is None and first == last)
+        if is_marked and last - first < _MOST_HEADING_UNITS and len(edus) > 1:
+            headings.update(range(first, last + 1))
+    runs = ((is_heading, list(run)) for is_heading, run in groupby(range(len(edus)), headings.__contains__))
+    return tuple(
+        Block(edus[run[0]].start, edus[run[-1]].end, "heading" if is_heading else "paragraph")
+        for is_heading, run in runs
+    )
 
 
 def _unmarked(document: Document, span: Span, block: Block) -> Span:

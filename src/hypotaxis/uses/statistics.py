@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import get_args
 
 from hypotaxis.document import Document, nodes
+from hypotaxis.document.label_names import Layer, nearest, relation_labels
 from hypotaxis.document.schemes import coarse_class
 from hypotaxis.errors import UsageError, warn
 from hypotaxis.formats.json_text import dump_json
 from hypotaxis.text.units import document_units
-from hypotaxis.uses.label_names import Layer, nearest, relation_labels
 from hypotaxis.uses.rates import Rates
 from hypotaxis.uses.tables import Row
 

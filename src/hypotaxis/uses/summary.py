@@ -15,11 +15,13 @@ from hypotaxis.uses.excerpt import Excerpt, excerpt_of
 from hypotaxis.uses.needs import direct_needs, with_needs
 from hypotaxis.uses.readable import places_of, readable
 from hypotaxis.uses.salience import Salience
-from hypotaxis.uses.sentences import Sentence, sentences_of, title_of
+from hypotaxis.uses.sentences import Sentence, sentences_of
 
 WEIGHTS_FILE = Path(__file__).with_name("summary_weights.json")
 
 _SHORTLIST = 400
+_PIECE_COST = 2
+"""Words charged for each piece, so that a summary is not made of scraps."""
 
 
 @cache
@@ -43,16 +45,20 @@ def find_summary(document: Document, max_words: int) -> Excerpt | None:
     ]
     if sum(sizes[index] for index in chosen) > max_words:
         return _first_words(document, [place for _, places in parts for place in places], max_words)
-    places, text = readable(document.text, parts)
-    return replace(excerpt_of(document, places), text=text)
+    used, text = readable(document.text, parts)
+    return replace(excerpt_of(document, used), text=text)
 
 
 def _usable(document: Document) -> list[Sentence]:
     """The title and the prose, each sentence once. A text without prose gives what it has."""
     sentences = sentences_of(document)
-    if any(sentence.is_prose for sentence in sentences):
-        title = title_of(sentences)
-        sentences = [sentence for sentence in sentences if sentence.is_prose or sentence.block == title]
+
+    def may_be_title(sentence: Sentence, opening: Span) -> bool:
+        """A heading that was only guessed may be a line of prose, wherever it stands."""
+        return sentence.block.kind == "heading" and (sentence.span < opening or sentence.block.level is None)
+
+    if opening := next((sentence.span for sentence in sentences if sentence.is_prose), None):
+        sentences = [s for s in sentences if s.is_prose or may_be_title(s, opening)]
     firsts: dict[str, Sentence] = {}
     for sentence in sentences:
         firsts.setdefault(
@@ -77,16 +83,17 @@ def _choose(document: Document, sizes: dict[int, int], room: int) -> set[int]:
 
     def worth(new: set[int]) -> float:
         gain = sum(values[i] * sizes[i] * _novelty(salience.content[i], said) for i in new)
-        # A little is charged for each piece, so that the summary is not made of scraps.
-        return float(gain / (sum(sizes[i] for i in new) + 2))
+        return float(gain / (sum(sizes[i] for i in new) + _PIECE_COST))
 
-    def repeats(new: set[int]) -> bool:
+    def says_nothing_new(new: set[int]) -> bool:
         words = {word for index in new for word in salience.content[index]}
         return bool(words) and words <= said
 
     def fitting() -> Iterator[set[int]]:
         rests = (option - chosen for option in options)
-        return (new for new in rests if new and sum(sizes[i] for i in new) <= room and not repeats(new))
+        return (
+            new for new in rests if new and sum(sizes[i] for i in new) <= room and not says_nothing_new(new)
+        )
 
     while best := max(islice(fitting(), _SHORTLIST), key=worth, default=None):
         chosen |= best

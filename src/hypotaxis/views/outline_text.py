@@ -9,10 +9,12 @@ from hypotaxis.uses.outline import Outline
 
 _MAX_INDENT = 10
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&~|$#]")
+_DOUBT = "The parser is unsure of the central claim. It may instead be:"
 
 
-def _doubt(outline: Outline) -> str:
-    return "The parser is unsure of the central claim. It may instead be:"
+def _claim(outline: Outline) -> str:
+    chance = "" if outline.confidence is None else f" ({min(int(100 * outline.confidence), 99)}% sure)"
+    return f"Central claim{chance}:"
 
 
 def outline_lines(outline: Outline, width: int | None) -> Iterator[str]:
@@ -27,24 +29,29 @@ def outline_lines(outline: Outline, width: int | None) -> Iterator[str]:
     yield line("", f"{outline.id}: {outline.title}" if outline.title else outline.id)
     for entry in outline.entries:
         if entry.role is None:
-            yield "\n" + line("", f"Central claim: {entry.text}")
+            yield "\n" + line("", f"{_claim(outline)} {entry.text}")
         else:
             yield line("  " * min(entry.depth, _MAX_INDENT) + "└ ", f"{entry.role} it: {entry.text}")
     if outline.is_unsure:
-        yield "\n" + line("", _doubt(outline))
+        yield "\n" + line("", _DOUBT)
         yield from (line("  ? ", candidate.text) for candidate in outline.candidates)
+    if outline.hidden:
+        shown = len(outline.entries)
+        yield "\n" + line(
+            "", f"{shown} of {shown + outline.hidden:,} sentences. A greater --depth opens more."
+        )
 
 
 def outline_markdown(outline: Outline) -> Iterator[str]:
     yield f"# {_escaped(outline.title or outline.id)}\n"
     for entry in outline.entries:
         if entry.role is None:
-            yield f"\n**Central claim:** {_escaped(entry.text)}\n" + "\n" * (len(outline.entries) > 1)
+            yield f"\n**{_claim(outline)}** {_escaped(entry.text)}\n" + "\n" * (len(outline.entries) > 1)
         else:
             indent = "  " * min(entry.depth - 1, _MAX_INDENT)
             yield f"{indent}- *{_escaped(entry.role)} it:* {_escaped(entry.text)}\n"
     if outline.is_unsure:
-        yield f"\n{_doubt(outline)}\n\n"
+        yield f"\n{_DOUBT}\n\n"
         yield from (f"- “{_escaped(candidate.text)}”\n" for candidate in outline.candidates)
 
 

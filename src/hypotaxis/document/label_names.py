@@ -43,7 +43,8 @@ SENSES = (
     "hypophora",
     "norel",
 )
-_MOST_WARNINGS = 5
+_STAND_INS = (UNLABELLED, "unlinked")
+_MOST_SLIPS = 5
 
 
 def scheme_labels(scheme: str) -> frozenset[str]:
@@ -82,8 +83,13 @@ def warn_of_unknown_labels(document: Document) -> None:
     firsts: dict[str, int] = {}
     for number, edu in enumerate(document.edus or (), 1):
         firsts.setdefault(edu.relation or UNLABELLED, number)
-    unknown = [label for label in firsts if label != UNLABELLED and not known.listed_as(label)]
-    for label in unknown[:_MOST_WARNINGS]:
+    unknown = [label for label in firsts if label not in _STAND_INS and not known.listed_as(label)]
+    if len(unknown) > _MOST_SLIPS:
+        warn(
+            f"an input has many labels that are not in the {known.name} scheme. Give it a `scheme` of its own."
+        )
+        return
+    for label in unknown:
         (likeliest,) = nearest(label, scheme_labels(document.scheme), 1)
         warn(
             f"{document.source or document.id}: unit {firsts[label]} has the label {label!r}, which is not "
