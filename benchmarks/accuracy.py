@@ -9,7 +9,7 @@ from common import TREE_COLUMNS, tree_row
 import hypotaxis
 from hypotaxis.document.alignment import move_onto
 from hypotaxis.document.spans import one_line
-from hypotaxis.systems.joint import system
+from hypotaxis.model import parser as system
 
 TREE_SETTINGS = {
     "raw": "raw text",

@@ -12,13 +12,13 @@ import hypotaxis
 from hypotaxis.model.folder import open_model
 from hypotaxis.model.system import Request
 from hypotaxis.nn.bridge import TorchScorer, tensors
-from hypotaxis.nn.joint import JointNetwork
+from hypotaxis.model.network import JointNetwork
 from hypotaxis.recipes import load_recipe
 from hypotaxis.registry import load_system
-from hypotaxis.training.joint.batches import BatchMaker, draws
+from hypotaxis.training.batches import BatchMaker, draws
 from hypotaxis.training.joint.examples import make_example
 from hypotaxis.training.joint.forward import head_scores
-from hypotaxis.training.joint.losses import gold_loss
+from hypotaxis.training.losses import gold_loss
 
 TREE = Request("edus", only="tree")
 EPOCHS = 5

@@ -9,10 +9,10 @@ import hypotaxis
 from hypotaxis.model.folder import open_model
 from hypotaxis.model.system import Request
 from hypotaxis.nn.bridge import TorchScorer
-from hypotaxis.nn.relation_heads import SenseScorer
+from hypotaxis.model.relations.heads import SenseScorer
 from hypotaxis.systems.joint import loading
-from hypotaxis.systems.joint.reading import read_units
-from hypotaxis.training.joint.onnx_files import read_weights
+from hypotaxis.model.encoder.windows import read_units
+from hypotaxis.training.onnx_files import read_weights
 
 
 def tied_scorer(folder, settings):

@@ -12,9 +12,9 @@ import common
 
 import hypotaxis
 from hypotaxis.nn.bridge import TorchScorer
-from hypotaxis.runtime.onnx import OnnxScorer
-from hypotaxis.systems.joint.relations import RelationFinder
-from hypotaxis.systems.joint.system import JointSystem
+from hypotaxis.model.onnx_runner import OnnxScorer
+from hypotaxis.model.relations.task import RelationFinder
+from hypotaxis.model.parser import JointSystem
 
 STAGES = [
     (OnnxScorer, "run", "Encoder"),

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import tomllib
 
 import pytest
 import typer
@@ -62,7 +63,24 @@ def test_a_document_of_format_1_opens_whole():
 
 def test_a_recipe_of_format_1_opens():
     recipe = load_recipe(str(STORED / "model-1" / "recipe.toml"))
-    assert (recipe.system, recipe.width) == ("joint", 16)
+    assert (recipe.system, recipe.heads.width) == ("joint", 16)
+
+
+@pytest.mark.parametrize("name", ["model-1", "adapted-1"])
+def test_every_key_of_a_recipe_of_format_1_keeps_its_value_and_can_be_set(name):
+    path = STORED / name / "recipe.toml"
+    flat, recipe = tomllib.loads(path.read_text()), load_recipe(str(path))
+    tables = recipe.model_dump(exclude={"format", "system"})
+    now = {key: value for table in [*tables.pop("corpora"), *tables.values()] for key, value in table.items()}
+    now |= {"encoder": now["name"], "format": 1, "system": recipe.system}
+    assert {key: now[key] for key in flat} == flat
+    assert load_recipe("default", [f"{key}={json.dumps(value)}" for key, value in flat.items()]) == recipe
+
+
+def test_an_adapted_model_of_format_1_parses_as_it_did(monkeypatch):
+    monkeypatch.setenv("HYPOTAXIS_ENCODER", str(STORED / "encoder"))
+    before = hypotaxis.read(STORED / "adapted-1.json")
+    assert hypotaxis.load(STORED / "adapted-1").parse(hypotaxis.Document(before.text, "story")) == before
 
 
 @pytest.mark.parametrize("seed", [100, 101])

@@ -36,15 +36,15 @@ _JOINT_TRAINING = ("train", *_TORCH, "transformers", "onnx")
 SYSTEMS = {
     "joint": Kind(
         "model.recipe:JointRecipe",
-        "systems.joint.loading:load",
-        "training.joint.learner:JointLearner",
+        "model.parser:load",
+        "training.learner:JointLearner",
         (),
         _JOINT_TRAINING,
     ),
     "adapted": Kind(
         "model.recipe:AdaptedRecipe",
-        "systems.adapted:load",
-        "training.joint.adapted:AdaptedLearner",
+        "model.network:load",
+        "training.learner:JointLearner",
         ("accurate", *_TORCH, "transformers"),
         _JOINT_TRAINING,
     ),

@@ -1,4 +1,4 @@
-"""A batch of several documents asks and answers what its documents would alone."""
+"""What the learner asks of its network, and what it makes of the answers."""
 
 from dataclasses import replace
 
@@ -6,77 +6,76 @@ import numpy as np
 import pytest
 import torch
 
-from hypotaxis.model.heads import tensors
+from hypotaxis import Document, Edu
+from hypotaxis.model.lessons import IGNORED, Decision, decide
+from hypotaxis.model.system import Request
 from hypotaxis.recipes import load_recipe
-from hypotaxis.training.joint import batches
-from hypotaxis.training.joint.examples import IGNORED
-from hypotaxis.training.joint.forward import head_scores
-from hypotaxis.training.joint.learner import JointLearner
-from hypotaxis.training.joint.losses import taught_loss
+from hypotaxis.training.batches import make_batch, make_example
+from hypotaxis.training.learner import JointLearner
+from hypotaxis.training.losses import batch_loss, gold_loss, taught_loss
 from tests.support import story
 
 
-@pytest.fixture
-def learner(tiny_settings, monkeypatch):
-    for noise in (
-        "WITHOUT_PARAGRAPHS",
-        "SPACED_TOKENS",
-        "LOWER_CASE",
-        "WRONG_SENTENCE_BREAK",
-        "UNMARKED_CONNECTIVE",
-    ):
-        monkeypatch.setattr(batches, f"_{noise}", 0)
+@pytest.fixture(scope="module")
+def learner(tiny_settings):
     recipe = load_recipe("default", [*tiny_settings("default"), "word_dropout=0", "window_variety=1"])
-    documents = [story(1), replace(story(2), relations=None), story(3), story(4)]
-    learner = JointLearner(recipe, documents)
+    learner = JointLearner(recipe, [story(1), replace(story(2), relations=None), story(3), story(4)])
     learner.network.eval()
     return learner
 
 
-def run(learner, indices):
-    """The batch and its scores. Word states skip the convolution, which looks across a document's edge."""
-    maker = batches.BatchMaker(learner.subwords, learner.recipe, learner.examples, [])
-    batch = maker(batches.Draw(indices, True, 0))
-    inputs, reader = tensors(batch.arrays), learner.network.reader
-    subwords = reader.encode(inputs["ids"], inputs.get("mask")).unflatten(0, inputs["ids"].shape)
-    states = reader.project(subwords[inputs["word_windows"], inputs["word_places"]])
-    return inputs, head_scores(learner.network, states, inputs, batch.lengths)
-
-
-def answered(inputs, scores):
-    """Each span's probability of its right split, and each EDU's of its head."""
-    spans = inputs["splits"][:, [0, 2]][np.unique(inputs["split_spans"], return_index=True)[1]]
-    first = torch.searchsorted(inputs["unit_documents"], inputs["unit_documents"])
-    right = scores["best_splits"].softmax(1).gather(1, inputs["best_splits"][:, None])[:, 0]
-    splits = {
-        (int(inputs["unit_documents"][a]), int(a - first[a]), int(b - first[a])): float(p)
-        for (a, b), p in zip(spans, right, strict=True)
-    }
-    return splits, scores["parents"].softmax(1).gather(1, inputs["parents"][:, None])
-
-
 @torch.no_grad()
+def decisions(learner, examples):
+    """From subwords to scores, through the convolution, which could look across a document's edge."""
+    random = np.random.default_rng(0)
+    batch = make_batch(examples, learner.model.subwords, learner.recipe, random)
+    lessons = [replace(lesson, seed=0) for lesson in learner.lessons(batch, random)]
+    return batch, [
+        decide(learner.learners, *pair) for pair in zip(lessons, (e.targets for e in examples), strict=True)
+    ]
+
+
 def test_documents_in_a_batch_do_not_see_each_other(learner):
-    inputs, together = run(learner, [0, 1, 2, 3])
-    apart = [run(learner, [index]) for index in range(4)]
-    assert "mask" in inputs
-    for name in together.keys() - {"best_splits", "parents"}:
-        expected = torch.cat([scores[name] for _, scores in apart if name in scores])
-        assert torch.allclose(together[name], expected, atol=1e-4), name
-    splits, parents = answered(inputs, together)
-    alone = [answered(*pair) for pair in apart]
-    assert torch.allclose(parents, torch.cat([own for _, own in alone]), atol=1e-4)
-    own_splits = {(index, *key[1:]): p for index, (own, _) in enumerate(alone) for key, p in own.items()}
-    shared = splits.keys() & own_splits.keys()
-    assert {key[0] for key in shared} == {0, 1, 2, 3}
-    assert [splits[key] for key in shared] == pytest.approx([own_splits[key] for key in shared], abs=1e-4)
+    batch, together = decisions(learner, learner.examples)
+    assert batch.mask is not None and "senses" in together[0].keys() - together[1].keys()
+    for example, found in zip(learner.examples, together, strict=True):
+        (alone,) = decisions(learner, [example])[1]
+        assert found.keys() == alone.keys()
+        for name in alone:
+            assert torch.allclose(found[name].scores, alone[name].scores, atol=1e-4), name
 
 
-@torch.no_grad()
+def test_training_scores_what_parsing_does(learner):
+    (found,) = decisions(learner, learner.examples[:1])[1]
+    parsed = learner.system().start(story(1), Request())
+    for name, tags in parsed.read.tags.items():
+        assert tags == pytest.approx(found[name].scores.numpy(), abs=1e-4)
+
+
+@pytest.mark.parametrize(("text", "cut", "words"), [("Itrained so", 2, 2), ("下雨了我们走", 3, 6)])
+def test_gold_edus_never_cut_a_word(learner, text, cut, words):
+    edus = (Edu(0, cut, order=0), Edu(cut, len(text), 0, "causal-cause", "satellite", 0))
+    example = make_example(Document(text, edus=edus), learner.model.settings, learner.learners)
+    assert example.words.forms == learner.system().start(Document(text), Request()).words.forms
+    assert len(example.words) == words
+    assert (
+        batch_loss({n: gold_loss(d) for n, d in own.items()} for own in decisions(learner, [example])[1]) > 0
+    )
+
+
 def test_a_student_that_agrees_with_its_teachers_has_no_loss(learner):
-    inputs, scores = run(learner, [0, 2])
-    inputs["parents"][:] = IGNORED
-    assert taught_loss(scores, [scores, scores], inputs) == pytest.approx(0, abs=1e-4)
-    for name in scores.keys() - {"parents", "inserted"}:
-        other = scores | {name: scores[name] + torch.randn_like(scores[name])}
-        assert taught_loss(scores, [scores, other], inputs) > 1e-3, name
+    for name, own in decisions(learner, learner.examples[:1])[1][0].items():
+        assert taught_loss(own, [own, own]).weighted_sum == pytest.approx(0, abs=1e-3)
+        if own.scores.shape[1] > 1:
+            other = replace(own, scores=own.scores + torch.randn_like(own.scores))
+            assert taught_loss(own, [own, other]).weighted_sum > 1e-3, name
+
+
+def test_the_loss_is_the_mean_over_the_batchs_answered_questions():
+    scores, right = torch.randn(5, 3), np.array([0, IGNORED, 2, 1, 1])
+    parts = [{"a": gold_loss(Decision(scores[rows], right[rows], 2.0))} for rows in (slice(2), slice(2, 5))]
+    assert batch_loss(parts) == pytest.approx(
+        2 * torch.nn.functional.cross_entropy(scores, torch.tensor(right)).item()
+    )
+    either = gold_loss(Decision(scores[:1], np.array([[True, False, True]]), 1.0))
+    assert either.weighted_sum == pytest.approx(-scores[0].softmax(0)[[0, 2]].sum().log().item(), abs=1e-5)

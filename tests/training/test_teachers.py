@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import load_file, save_file
 
 import hypotaxis
 from hypotaxis import InputError, ModelError, UsageError
+from hypotaxis.model.encoder.adapters import LowerLayerCache, add_adapters, merge_adapters
+from hypotaxis.model.encoder.hub import load_encoder
 from hypotaxis.model.folder import open_model
 from hypotaxis.model.weights import load_weights
-from hypotaxis.nn.adapters import LowerLayerCache, add_adapters, merge_adapters
-from hypotaxis.nn.hub import load_encoder
 from hypotaxis.recipes import load_recipe
-from hypotaxis.training.joint import teachers, unlabelled
-from hypotaxis.training.workers import Prepared
+from hypotaxis.training import teachers, unlabelled
 from tests.support import ORCHARD, assert_sound, random_tree, story
 
 UNSEEN = [story(seed) for seed in range(100, 110)]
@@ -62,23 +62,27 @@ def test_the_environment_can_name_the_encoders_folder(teacher, workshop, tmp_pat
         hypotaxis.load(teacher)
     shutil.copytree(workshop / "encoder", tmp_path, dirs_exist_ok=True)
     assert hypotaxis.load(teacher).parse(ORCHARD) == expected
+    weights = load_file(tmp_path / "model.safetensors")
+    weights["encoder.layer.0.output.dense.bias"][0] += 0.01
+    save_file(weights, tmp_path / "model.safetensors")
+    with pytest.raises(ModelError, match="other weights than the encoder"):
+        hypotaxis.load(teacher)
 
 
 def test_remembered_lower_layers_change_nothing(workshop):
-    plain, cached = (load_encoder(str(workshop / "encoder"))[0].eval() for _ in range(2))
-    LowerLayerCache(cached, add_adapters(cached, 1, 2, 2)[:1])
-    for ids in ([[2, 5, 6, 3]], [[2, 7, 3]], [[2, 5, 6, 3]]):
-        expected, found = (
-            e(input_ids=torch.tensor(ids), output_hidden_states=True).hidden_states for e in (plain, cached)
-        )
-        assert torch.allclose(torch.stack(expected), torch.stack(found), atol=5e-3)
+    encoder = load_encoder(str(workshop / "encoder"))[0].eval()
+    add_adapters(encoder, 1, 2)
+    cache = LowerLayerCache(encoder, 1)
+    for ids in map(torch.tensor, ([[2, 5, 6, 3]], [[2, 7, 3]], [[2, 5, 6, 3]])):
+        expected, found = encoder(ids, output_hidden_states=True).hidden_states, cache.hidden_states(ids)
+        assert torch.allclose(torch.stack(expected[1:]), torch.stack([found[1], found[2]]), atol=5e-3)
 
 
 @torch.no_grad()
 def test_merged_adapters_change_nothing(workshop):
     encoder, ids = load_encoder(str(workshop / "encoder"))[0].eval(), torch.tensor([[2, 5, 6, 3]])
     plain = encoder(ids)[0]
-    add_adapters(encoder, 0, 2, 2)
+    add_adapters(encoder, 0, 2)
     for weight in encoder.parameters():
         if weight.requires_grad:
             weight.normal_(std=0.3)
@@ -168,7 +172,3 @@ def test_each_style_changes_the_text_and_takes_any(style):
     paragraphs = ORCHARD.split("\n\n") * 5
     assert style(paragraphs, np.random.default_rng(0)) != paragraphs
     assert not "".join(style([], np.random.default_rng(0)))
-
-
-def test_workers_keep_the_order():
-    assert list(Prepared(abs, range(-9, 0), 2)) == list(Prepared(abs, range(-9, 0), 0)) == [*range(9, 0, -1)]

@@ -9,14 +9,15 @@ from pathlib import Path
 import regex
 
 from hypotaxis.document import Document
+from hypotaxis.document.given import carry_over
 from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.files import naming
 from hypotaxis.model.folder import open_model
+from hypotaxis.model.parser import JointSystem
 from hypotaxis.model.system import Keep, Leaves, Only, Request, System
 from hypotaxis.parallel import ordered_map
 from hypotaxis.progress import Report, ignore
 from hypotaxis.registry import load_system, voting
-from hypotaxis.systems.joint.system import JointSystem
 
 Model = str | os.PathLike[str]
 # Past this, Python's share of the work leaves further threads idle.
@@ -61,9 +62,10 @@ class Parser:
                 raise InputError(f"it has no {keep} to keep. Give an annotated file, or drop --keep.")
             if keep is None and document.edus and not (document.has_tree or document.sentences):
                 warn("an input's EDUs are predicted anew. To keep them, use --keep edus.")
-            if isinstance(self._system, JointSystem) and self._system.settings.language == "en":
+            if isinstance(self._system, JointSystem) and self._system.settings.language.tag == "en":
                 _warn_of_other_script(document)
-            return self._system.parse(self._supplied(document, request), request)
+            parsed = self._system.parse(self._supplied(document, request), request)
+            return carry_over(document, parsed, keeps_arguments=keep == "arguments")
 
     def parse_many(
         self,

@@ -26,12 +26,12 @@ def train(
     reading: o.Reading,
 ) -> None:
     """Train a model. If the run is cut off, the same command resumes it."""
-    from hypotaxis.corpora import open_corpus
     from hypotaxis.recipes import load_recipe
     from hypotaxis.registry import SYSTEMS
+    from hypotaxis.training.corpora import open_corpora
 
     chosen = load_recipe(recipe, [*(settings or ()), *([] if seed is None else [f"seed={seed}"])])
-    data = open_corpus(corpus, reading.format, reading.encoding, chosen.corpora[0].pdtb_split)
+    data = open_corpora(chosen, corpus, reading)
     require_extra(*SYSTEMS[chosen.system].training_needs)
 
     import torch

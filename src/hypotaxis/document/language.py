@@ -34,7 +34,7 @@ class Language:
 
 
 @cache
-def language_rules(tag: str = "en") -> Language:
+def language_rules(tag: str) -> Language:
     """A language without a file of its own has only the common punctuation."""
     files = {path.stem: path for path in _PACKAGED.glob("*.toml")}
     values = {}
@@ -43,3 +43,6 @@ def language_rules(tag: str = "en") -> Language:
     pairs = values.pop("paired_connectives", ())
     paired = tuple(PairedConnective(**pair | {"firsts": tuple(pair["firsts"])}) for pair in pairs)
     return Language(**values | {"tag": tag}, paired_connectives=paired)
+
+
+ENGLISH = language_rules("en")

@@ -3,12 +3,15 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from hypotaxis.errors import ModelError
+from hypotaxis.files import visible_files
 from hypotaxis.model.manifest import MANIFEST, MODEL_FORMAT, Manifest
 from hypotaxis.model.migrations import manifest_from_1
 from hypotaxis.validation import first_problem
@@ -23,9 +26,17 @@ class ModelFolder:
     path: Path
     manifest: Manifest
 
-    def settings(self, kind: type[Settings]) -> Settings:
+    @classmethod
+    def of(cls, path: Path, system: str, settings: BaseModel, stages: list[str]) -> "ModelFolder":
+        """A folder that training has just filled, and that has no manifest yet."""
+        checksums = {file.name: checksum(file) for file in visible_files(path)}
+        stored = settings.model_dump(mode="json")
+        return cls(path, Manifest(system=system, stages=stages, settings=stored, checksums=checksums))
+
+    def settings(self, kind: type[Settings], *keys: str) -> Settings:
+        """`keys` lead to a part of the settings."""
         try:
-            return kind.model_validate(self.manifest.settings)
+            return kind.model_validate(reduce(getitem, keys, self.manifest.settings))
         except ValidationError as error:
             raise damaged(self.path, f"{MANIFEST} has a bad setting, {first_problem(error)}") from None
 

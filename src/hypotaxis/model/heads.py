@@ -1,4 +1,4 @@
-"""Small layers that several networks share."""
+"""Small layers that several networks share, and the ways to call and load one."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,10 +11,28 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from hypotaxis.model.folder import damaged
+from hypotaxis.model.stage import Gives, Stage, Takes
+
+_FEATURE_SPREAD, _SLOT_SPREAD = 0.15, 0.1
+_MASKED = 1e4
 
 
 def tensors(arrays: Mapping[str, NDArray[Any]], device: torch.device | str = "cpu") -> dict[str, Tensor]:
     return {name: torch.from_numpy(np.ascontiguousarray(array)).to(device) for name, array in arrays.items()}
+
+
+def call_stage(modules: nn.ModuleDict, stage: Stage[Takes, Gives], inputs: Takes) -> Gives:
+    """On the device of the stage's weights, whether the inputs are arrays or tensors."""
+    module = modules[stage.name]
+    device = next((weight.device for weight in module.parameters()), None)
+    outputs: Gives = module(
+        **{name: torch.as_tensor(own, device=device) for name, own in inputs._asdict().items()}
+    )
+    return outputs
+
+
+def learnt_weights(network: nn.Module) -> dict[str, nn.Parameter]:
+    return {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
 
 
 def load_strictly(module: nn.Module, weights: Mapping[str, NDArray[Any]], source: Path) -> None:
@@ -37,7 +55,7 @@ class FeatureEmbedding(nn.Module):
     def __init__(self, columns: int, values: int, width: int) -> None:
         super().__init__()
         self.table = nn.Embedding(columns * values, width)
-        nn.init.normal_(self.table.weight, std=0.15)
+        nn.init.normal_(self.table.weight, std=_FEATURE_SPREAD)
         self.offsets: Tensor
         self.register_buffer("offsets", torch.arange(columns) * values, persistent=False)
 
@@ -51,7 +69,7 @@ class CohesionMemory(nn.Module):
 
     def __init__(self, slots: int, width: int, strength: float) -> None:
         super().__init__()
-        self.slots = nn.Parameter(0.1 * torch.randn(slots, width))
+        self.slots = nn.Parameter(_SLOT_SPREAD * torch.randn(slots, width))
         self.strength = strength
 
     def weights(self, units: Tensor) -> Tensor:
@@ -65,7 +83,7 @@ class CohesionMemory(nn.Module):
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     """A row that is masked everywhere comes out as zeros."""
-    return (scores + (mask - 1) * 1e4).softmax(-1) * mask
+    return (scores + (mask - 1) * _MASKED).softmax(-1) * mask
 
 
 def output_layer(width: int, outputs: int, dropout: float) -> nn.Sequential:

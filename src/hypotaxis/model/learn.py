@@ -1,9 +1,9 @@
 """What the training loop asks of a system, and the part that all torch learners share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,13 +11,8 @@ from pydantic import BaseModel
 from torch import Tensor, nn
 
 from hypotaxis.document import Document
+from hypotaxis.model.heads import learnt_weights
 from hypotaxis.model.weights import Array
-
-
-class Batches(Protocol):
-    def __len__(self) -> int: ...
-
-    def __iter__(self) -> Iterator[Any]: ...
 
 
 class Learner(ABC):
@@ -28,7 +23,7 @@ class Learner(ABC):
         """`scratch` is a folder that lasts until the run is finished."""
 
     @abstractmethod
-    def batches(self, random: np.random.Generator) -> Batches:
+    def batches(self, random: np.random.Generator) -> Sequence[Any]:
         """One epoch's batches, in a new order."""
 
     @abstractmethod
@@ -44,6 +39,10 @@ class Learner(ABC):
 
     @abstractmethod
     def restore(self, state: dict[str, Array]) -> None: ...
+
+    def stages(self) -> list[str]:
+        """Those that the manifest lists."""
+        return []
 
     @abstractmethod
     def export(self, folder: Path, dev: list[Document]) -> BaseModel:
@@ -76,19 +75,16 @@ class TorchLearner(Learner):
     def weights(self) -> dict[str, Array]:
         return {name: tensor.numpy() for name, tensor in self.network.state_dict().items()}
 
-    def trained(self) -> dict[str, nn.Parameter]:
-        return {name: p for name, p in self.network.named_parameters() if p.requires_grad}
-
     def state(self) -> dict[str, Array]:
         state = {}
-        for name, parameter in self.trained().items():
+        for name, parameter in learnt_weights(self.network).items():
             state[name] = parameter.detach().cpu().numpy()
             for key, value in self.optimizer.state.get(parameter, {}).items():
                 state[f"{name}/{key}"] = value.cpu().numpy()
         return state
 
     def restore(self, state: dict[str, Array]) -> None:
-        parameters = self.trained()
+        parameters = learnt_weights(self.network)
         for entry, array in state.items():
             name, _, key = entry.partition("/")
             if key:

@@ -8,6 +8,7 @@ import regex
 from numpy.typing import NDArray
 
 from hypotaxis.document import Document, Span
+from hypotaxis.document.language import ENGLISH, Language
 from hypotaxis.text.layout import find_layout
 
 Ints = NDArray[np.int64]
@@ -15,13 +16,20 @@ Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 
 INSIDE, EDU_START, SENTENCE_START, BLOCK_START = range(4)
-SHAPES = 6 * 2 * 2
+_DIGIT, _SYMBOL, _UPPER, _TITLE, _LOWER, _MIXED = _CASES = range(6)
+SHAPES = len(_CASES) * 2 * 2
+"""A word's case, whether a space comes before it, and whether it opens a block."""
 
 # Python counts U+001C to U+001F as white space, and Unicode does not.
-_WORD = regex.compile(r"[\w--_]+(?:['’][\w--_]+)*|[^\s\x1c-\x1f][\p{M}\u200d]*", regex.V1)
+_OTHER = r"[^\s\x1c-\x1f][\p{M}\u200d]*"
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+SPLITTERS = {
+    version: regex.compile(rf"{letter}+(?:['’]{letter}+)*|{_OTHER}", regex.V1)
+    for version, letter in {1: r"[\w--_]", 2: rf"[\w--[_{_UNSPACED}]]"}.items()
+}
+"""A model parses with the version that it learnt with. In 2, each letter of an unspaced script is a word."""
+NEWEST_SPLITTER = max(SPLITTERS)
 _INVISIBLE = regex.compile(r"[\p{Cc}\p{Cf}\p{M}]+")
-_TRAILING = frozenset(",.;:!?)]}%，。；：！？、）")
-_QUOTES = frozenset("\"'“”‘’«»‹›„")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +42,7 @@ class Words:
     opens_block: Flags
     may_open: Flags
     """False for a word that cannot begin a unit, such as a closing quote."""
+    language: Language
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -51,6 +60,9 @@ class Words:
         ]
         return np.unique(np.concatenate(ranges)) if ranges else np.zeros(0, np.int64)
 
+    def span(self, first: int, end: int) -> Span:
+        return int(self.starts[first]), int(self.ends[end - 1])
+
     def spans_from(self, firsts: Ints) -> list[Span]:
         """The spans that run from each of these words up to the next."""
         lasts = np.append(firsts[1:], len(self)) - 1
@@ -65,51 +77,58 @@ class Words:
 
 def _case(form: str) -> int:
     if form[0].isdigit():
-        return 0
+        return _DIGIT
     if not form[0].isalpha():
-        return 1
+        return _SYMBOL
     if form[0].isupper():
-        return 2 if form.isupper() and len(form) > 1 else 3
-    return 4 if form.islower() else 5
+        return _UPPER if form.isupper() and len(form) > 1 else _TITLE
+    return _LOWER if form.islower() else _MIXED
 
 
-def word_spans(text: str) -> list[Span]:
-    return [match.span() for match in _WORD.finditer(text)]
+def word_spans(text: str, splitter: int = 1) -> list[Span]:
+    return [match.span() for match in SPLITTERS[splitter].finditer(text)]
 
 
-def find_words(document: Document, *, keep_edus: bool = False) -> Words:
-    """With `keep_edus`, words are also cut at the document's EDUs, and its paragraphs count."""
+def find_words(
+    document: Document, language: Language = ENGLISH, splitter: int = 1, *, keep_edus: bool = False
+) -> Words:
+    """Words come from the text alone, unless `keep_edus` says that the document's EDUs are given."""
     text = document.text
     layout = find_layout(text)
-    spans, block_starts = word_spans(text), layout.block_starts
+    spans, block_starts = word_spans(text, splitter), layout.block_starts
     if keep_edus:
         cuts = sorted({0, len(text), *(edge for edu in document.edus or () for edge in edu.span)})
         pieces = zip(cuts, cuts[1:], strict=False)
-        spans = [match.span() for piece in pieces for match in _WORD.finditer(text, *piece)]
+        spans = [match.span() for piece in pieces for match in SPLITTERS[splitter].finditer(text, *piece)]
         block_starts += tuple(start for start, _ in document.paragraphs or ())
     starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
     forms = [text[start:end] for start, end in spans]
     spaced = starts > np.append(-1, ends[:-1])
     opens_block = np.isin(starts, block_starts)
-    may_open = _may_open(text, forms, starts, spaced) & ~np.isin(starts, layout.marker_ends)
-    return Words(forms, starts, ends, spaced, opens_block, may_open | opens_block)
+    may_open = _may_open(text, forms, starts, spaced, language) & ~np.isin(starts, layout.marker_ends)
+    return Words(forms, starts, ends, spaced, opens_block, may_open | opens_block, language)
 
 
-def _may_open(text: str, forms: list[str], starts: Ints, spaced: Flags) -> Flags:
-    barred = {form for form in set(forms) if form in _TRAILING or _INVISIBLE.fullmatch(form)}
+def _may_open(text: str, forms: list[str], starts: Ints, spaced: Flags, language: Language) -> Flags:
+    trailing, quotes = frozenset(language.trailing), frozenset(language.quotes)
+    barred = {form for form in set(forms) if form in trailing or _INVISIBLE.fullmatch(form)}
     allowed = np.array([form not in barred for form in forms], np.bool_)
     waiting: dict[str, int] = {}
     for index, form in enumerate(forms):
         start = int(starts[index])
-        if form in _QUOTES:
-            touches_next = text[start + 1 : start + 2].strip() not in ("", *_TRAILING)
+        if form in quotes:
+            touches_next = text[start + 1 : start + 2].strip() not in ("", *trailing)
             if spaced[index] and not touches_next:
                 # French guillemets and tokenised text have a space on both sides.
                 waiting[form] = waiting.get(form, 0) ^ 1
-                allowed[index] = form in "«‹„“‘" or (form in "\"'" and bool(waiting[form]))
+                allowed[index] = form in language.opening_quotes or (
+                    form in language.straight_quotes and bool(waiting[form])
+                )
             else:
-                allowed[index] = touches_next and (spaced[index] or forms[index - 1] in "—–-:,")
-        elif index and not spaced[index] and forms[index - 1] in "([{“‘„«":
+                allowed[index] = touches_next and (
+                    spaced[index] or forms[index - 1] in language.before_quotes
+                )
+        elif index and not spaced[index] and forms[index - 1] in language.leading:
             allowed[index] = False
         elif index > 1 and forms[index - 1] == "-" and not spaced[index - 1]:
             allowed[index] &= not (forms[index - 2].isalpha() and text[start - 1] in "-\r\n")
@@ -120,5 +139,7 @@ def punctuated_sentences(words: Words) -> Flags:
     """A rough guess at the words that open sentences, for treebanks that do not mark them."""
     after_stop = np.zeros(len(words), np.bool_)
     for index, form in enumerate(words.forms[:-1]):
-        after_stop[index + 1] = form in ".!?。！？" or (after_stop[index] and form in _QUOTES)
+        after_stop[index + 1] = form in words.language.stops or (
+            after_stop[index] and form in words.language.quotes
+        )
     return after_stop & np.array([not form[0].islower() for form in words.forms], np.bool_)

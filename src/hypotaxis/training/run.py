@@ -12,9 +12,9 @@ from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
 from hypotaxis.evaluation import evaluate
 from hypotaxis.evaluation.report import Scores
-from hypotaxis.files import read_text, visible_files, write_text
-from hypotaxis.model.folder import ModelFolder, checksum
-from hypotaxis.model.manifest import MANIFEST, Manifest
+from hypotaxis.files import read_text, write_text
+from hypotaxis.model.folder import ModelFolder
+from hypotaxis.model.manifest import MANIFEST
 from hypotaxis.model.recipe import Recipe
 from hypotaxis.model.system import Keep, Request, System
 from hypotaxis.registry import load_system, make_learner
@@ -42,12 +42,11 @@ def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores
     loop.fit(learner, recipe, dev, checkpoints, history, log)
 
     staging = checkpoints / "export"
-    staging.mkdir(exist_ok=True)
-    settings = learner.export(staging, dev).model_dump(mode="json")
-    checksums = {path.name: checksum(path) for path in visible_files(staging)}
-    manifest = Manifest(system=recipe.system, settings=settings, checksums=checksums)
-    scores = _dev_scores(load_system(ModelFolder(staging, manifest), torch.get_num_threads()), dev)
-    for file in checksums:
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir()
+    exported = ModelFolder.of(staging, recipe.system, learner.export(staging, dev), learner.stages())
+    scores = _dev_scores(load_system(exported, torch.get_num_threads()), dev)
+    for file in exported.manifest.checksums:
         (staging / file).replace(folder / file)
     training = {
         "run": run,
@@ -59,7 +58,7 @@ def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores
     write_text(folder / "recipe.toml", recipe.to_toml())
     write_text(folder / "README.md", model_card(recipe, corpus, scores))
     # The manifest comes last: a folder that has one is whole.
-    write_text(folder / MANIFEST, manifest.model_dump_json() + "\n")
+    write_text(folder / MANIFEST, exported.manifest.model_dump_json() + "\n")
     shutil.rmtree(checkpoints)
     return scores
 

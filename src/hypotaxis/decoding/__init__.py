@@ -1,1 +1,0 @@
-"""From scores to structures. A decoder sees only NumPy arrays."""

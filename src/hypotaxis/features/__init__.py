@@ -1,1 +1,0 @@
-"""From documents to NumPy arrays. No model runs here."""

@@ -1,0 +1,1 @@
+"""The RST tree: split from the top, and labelled from the leaves."""

@@ -1,1 +1,0 @@
-"""The torch modules. Only training imports them; parsing runs their ONNX exports."""

@@ -1,1 +1,0 @@
-"""Model folders, and running the networks in them."""

@@ -1,1 +1,0 @@
-"""The parsers. Each turns a document into NumPy features, scores them and decodes the scores."""

@@ -1,0 +1,152 @@
+"""Fine-tunes an encoder and all the tasks' heads together, from a treebank and perhaps from teachers."""
+
+from contextlib import nullcontext
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from hypotaxis.document import Document
+from hypotaxis.errors import InputError, UsageError
+from hypotaxis.evaluation import evaluate
+from hypotaxis.model.learn import TorchLearner
+from hypotaxis.model.lessons import Lesson, decide
+from hypotaxis.model.network import torch_system
+from hypotaxis.model.parser import JointSystem
+from hypotaxis.model.recipe import JointRecipe
+from hypotaxis.model.settings import JointSettings
+from hypotaxis.model.system import Request
+from hypotaxis.training.batches import Batch, Example, groups_of, make_batch, make_example, with_noise
+from hypotaxis.training.bfloat16 import quick_products
+from hypotaxis.training.export import export_model
+from hypotaxis.training.losses import Loss, batch_loss, gold_loss, taught_loss
+from hypotaxis.training.preparation import prepare
+from hypotaxis.training.teachers import Teachers
+
+_WARM_UP = 0.05
+_BETAS, _WEIGHT_DECAY = (0.9, 0.98), 0.05
+# Their mean chooses the best epoch: what a user gets from raw text.
+_DEV_FIGURES = (
+    ("segmentation", "f1"),
+    ("parseval", "full"),
+    ("attachment", "las"),
+    ("end_to_end", "overlap"),
+)
+
+
+class JointLearner(TorchLearner):
+    max_gradient_norm = 3.0
+
+    def __init__(self, recipe: JointRecipe, train: list[Document]) -> None:
+        if not (train := [document for document in train if document.edus]):
+            raise InputError("no training document has EDUs. Give this recipe a treebank.")
+        self.recipe, self._is_taught = recipe, False
+        self.teachers = Teachers(recipe) if recipe.teaching.unlabelled else None
+        if self.teachers:
+            self.notes = [f"{self.teachers.words:,} words for the teachers to label, variants included"]
+        self.model = prepare(recipe, train, self.teachers)
+        self.learners = self.model.learners()
+        self.examples = [make_example(document, self.model.settings, self.learners) for document in train]
+        self.aides = nn.ModuleDict(
+            {own.task.name: aide for own in self.learners if (aide := own.aide(train))}
+        )
+        self.network = nn.ModuleDict({"model": self.model.network, "aides": self.aides})
+        try:
+            self.network.to(recipe.training.device)
+        except (AssertionError, RuntimeError):
+            raise UsageError(
+                f"torch has no device {recipe.training.device!r} here. Set device=cpu."
+            ) from None
+        self.optimizer = self._optimizer()
+
+    def _optimizer(self) -> torch.optim.Optimizer:
+        encoder, training = self.model.reader.encoder, self.recipe.training
+        pretrained = set(encoder.parameters())
+        groups = [
+            {
+                "params": [p for p in self.network.parameters() if p not in pretrained],
+                "lr": training.learning_rate,
+            },
+            {
+                "params": [p for p in encoder.parameters() if p.requires_grad],
+                "lr": training.encoder_learning_rate,
+            },
+        ]
+        return torch.optim.AdamW(groups, betas=_BETAS, weight_decay=_WEIGHT_DECAY, fused=True)
+
+    def schedule(self, done: float) -> float:
+        return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
+    def start_epoch(self, epoch: int, scratch: Path) -> None:
+        self._is_taught = epoch <= self.recipe.teaching.unlabelled_epochs
+        if self.teachers and self._is_taught:
+            self.teachers.label(scratch)
+
+    def batches(self, random: np.random.Generator) -> list[list[Example]]:
+        """The treebank is in every epoch, and alone in the last ones."""
+        labelled = self.teachers.examples if self.teachers and self._is_taught else []
+        size = self.recipe.teaching.unlabelled_batch if labelled else self.recipe.training.batch_documents
+        groups = groups_of(self.examples, size, random) + groups_of(labelled, size, random)
+        return [groups[index] for index in random.permutation(len(groups))]
+
+    def update(self, batch: list[Example], done: float, random: np.random.Generator) -> float:
+        is_quick = self.recipe.training.bfloat16 and self.recipe.training.device == "cpu"
+        with quick_products(self.model.reader.encoder) if is_quick else nullcontext():
+            return super().update(batch, done, random)
+
+    def loss(self, batch: list[Example], random: np.random.Generator) -> Tensor:
+        if batch[0].taught_as is not None:
+            # There is too much such text to learn by heart, so dropout would only slow the student.
+            for layer in self.network.modules():
+                if isinstance(layer, nn.Dropout):
+                    layer.eval()
+        noisy = [with_noise(example, random) for example in batch]
+        lessons = self.lessons(make_batch(noisy, self.model.subwords, self.recipe, random), random)
+        return batch_loss(map(self._losses, noisy, lessons))
+
+    def lessons(self, batch: Batch, random: np.random.Generator) -> list[Lesson]:
+        """The encoder reads all the windows at once. From there on, each document is alone."""
+        reader, device = self.model.reader, self.recipe.training.device
+        mask = None if batch.mask is None else torch.as_tensor(batch.mask, device=device)
+        subwords = reader.encode(torch.as_tensor(batch.ids, device=device), mask)
+        lessons = []
+        for example, firsts in zip(batch.examples, batch.first_subwords, strict=True):
+            states, tags = reader.tag(
+                subwords[firsts], torch.as_tensor(example.words.shapes(), device=device)
+            )
+            named, seed = self.model.settings.encoder.tags_by_name(tags), int(random.integers(2**31))
+            lessons.append(Lesson(example.words, example.units, states, named, self.model.network, seed))
+        return lessons
+
+    def _losses(self, example: Example, lesson: Lesson) -> dict[str, Loss]:
+        decisions = decide(self.learners, lesson, example.targets)
+        if self.teachers and example.taught_as is not None:
+            states, taught = self.teachers.answers(example, lesson.seed)
+            losses = {name: taught_loss(own, [t[name] for t in taught]) for name, own in decisions.items()}
+            gaps = (lesson.states - states).square().mean(1)
+            losses["states"] = Loss(self.recipe.teaching.state_weight * gaps.sum(), len(gaps))
+        else:
+            losses = {name: gold_loss(own) for name, own in decisions.items()}
+        for learner in self.learners:
+            if (name := learner.task.name) in self.aides and name in example.targets:
+                aided = learner.aide_decisions(self.aides[name], lesson, example.targets[name])
+                losses |= {kind: gold_loss(own) for kind, own in aided.items()}
+        return losses
+
+    def system(self) -> JointSystem:
+        model = self.model
+        return torch_system(
+            model.network, model.subwords, model.settings, model.tasks, torch.get_num_threads()
+        )
+
+    def dev_score(self, documents: list[Document]) -> float:
+        system = self.system()
+        scores = evaluate(documents, [system.parse(document, Request()) for document in documents])
+        return float(np.mean([scores[part][key] for part, key in _DEV_FIGURES if part in scores] or [0]))
+
+    def stages(self) -> list[str]:
+        return list(self.model.network)
+
+    def export(self, folder: Path, dev: list[Document]) -> JointSettings:
+        return export_model(self.model, folder, dev)

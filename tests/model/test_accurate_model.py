@@ -1,0 +1,41 @@
+"""The bundled `accurate` model. Its encoder is 1.4 GB, so no test downloads it."""
+
+import re
+
+import pytest
+from huggingface_hub import try_to_load_from_cache
+
+import hypotaxis
+from hypotaxis.model.folder import open_model
+from hypotaxis.recipes import load_recipe
+from tests.support import ORCHARD, ROOT, assert_sound, run
+
+ENCODER = load_recipe("accurate").encoder.name
+
+
+@pytest.mark.skipif(
+    not try_to_load_from_cache(ENCODER, "model.safetensors"), reason=f"{ENCODER} is not downloaded"
+)
+def test_it_gives_every_layer():
+    parser = hypotaxis.load("accurate")
+    document = parser.parse(ORCHARD)
+    assert_sound(document, ORCHARD)
+    assert document.relations and document.threads
+    _, second = parser.parse("Cider will cost more because a frost hit the blossom.").edus
+    assert (second.head, second.relation) == (0, "causal-cause")
+
+
+def test_offline_it_says_what_it_needs(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    result = run("parse", "--model", "accurate", stdin="It rained.")
+    notice, error = result.stderr.splitlines()
+    assert result.returncode == 1 and "downloading" in notice and ENCODER in error and "connection" in error
+
+
+@pytest.mark.parametrize("name", ["default", "accurate"])
+def test_the_docs_give_the_command_that_made_each_model(name):
+    manual = (ROOT / "docs" / "models.md").read_text(encoding="utf-8")
+    (options,) = re.findall(rf"hypotaxis train {name} .* -o my-{name}(.*)", manual)
+    stored = load_recipe(str(open_model(name).path / "recipe.toml"))
+    assert stored == load_recipe(name, options.split(" --set ")[1:])

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from hypotaxis.document.conversions import binarize
+from hypotaxis.model.encoder.subwords import cover
+from hypotaxis.model.logistic import fit_weights
+from hypotaxis.model.threads.decode import modular_clusters
+from hypotaxis.model.tree.confidence import arc_confidences, arc_features
+from hypotaxis.model.tree.decode import split_top_down
+from hypotaxis.model.tree.gold import gold_splits
+from hypotaxis.model.tree.labels import Arcs, label_bottom_up
+from tests.support import random_tree
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_gold_scores_decode_to_the_gold_tree(seed):
+    document = random_tree(seed)
+    gold = {(split.first, split.middle, split.last): split for split in gold_splits(document.edus)}
+    labels = sorted({split.label for split in gold.values()}) or [("NS", "none")]
+
+    def score_splits(splits):
+        return np.array([9.0 * (tuple(row) in gold) for row in splits.tolist()])
+
+    def score_labels(splits, heads):
+        found = [gold[tuple(row)] for row in splits.tolist()]
+        assert [split.heads for split in found] == list(map(tuple, heads.tolist()))
+        return np.eye(len(labels))[[labels.index(s.label) for s in found]], np.array(
+            [s.continues for s in found], float
+        )
+
+    levels = split_top_down(np.ones(len(document.edus), int), score_splits)
+    arcs = label_bottom_up(len(document.edus), levels, labels, score_labels)
+    assert arcs.heads.tolist() == [-1 if edu.head is None else edu.head for edu in document.edus]
+    assert len(gold) == sum(edu.head is not None for edu in binarize(document).edus)
+
+
+def test_a_right_branching_scorer_costs_linear_time():
+    def cost(size):
+        scored = []
+        split_top_down(
+            np.ones(size, int), lambda splits: scored.append(len(splits)) or -splits[:, 1].astype(float)
+        )
+        return sum(scored)
+
+    assert cost(20_000) < 8 * cost(4_000)
+
+
+@pytest.mark.parametrize("length", [1, 47, 48, 49, 100, 1001])
+def test_windows_keep_each_subword_once_with_its_margin(length):
+    windows = cover(length, 48, 8)
+    assert [i for w in windows for i in range(w.keep_start, w.keep_end)] == list(range(length))
+    for window in windows:
+        assert window.end - window.start <= 48
+        assert window.keep_start - window.start >= 8 or window.start == 0
+        assert window.end - window.keep_end >= 8 or window.end == length
+
+
+def test_calibration_weights_against_scikit_learn():
+    rng = np.random.default_rng(1)
+    features = rng.normal(size=(300, 4)).astype(np.float32)
+    right = features[:, 0] + rng.normal(size=300) > 0
+    expected = LogisticRegression(fit_intercept=False, tol=1e-8).fit(features, right).coef_[0]
+    assert [*fit_weights([dict(zip("abcd", features.T, strict=True))], right).values()] == pytest.approx(
+        expected, abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("groups", [2, 3, 5])
+def test_the_number_of_clusters_comes_from_the_data(groups):
+    truth = np.arange(30) % groups
+    noise = np.random.default_rng(groups).random((30, 30)) / 20
+    found = modular_clusters((truth[:, None] == truth) + noise + noise.T)
+    assert ((found[:, None] == found) == (truth[:, None] == truth)).all()
+
+
+def test_confidence_can_tell_near_certainty_from_certainty():
+    rng, count = np.random.default_rng(0), 4000
+    doubts = rng.choice([1e-2, 1e-4], count)
+    arcs = Arcs.unattached(count)
+    arcs.heads[:], arcs.evidence["label"] = 0, np.log1p(-doubts)
+    features = arc_features(arcs, np.zeros(count, np.float32), arcs.heads)
+    chances = np.where(doubts > 1e-3, 0.6, 0.95)
+    weights = fit_weights([features], rng.random(count) < chances)
+    assert arc_confidences(features, weights) == pytest.approx(chances, abs=0.03)
