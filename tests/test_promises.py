@@ -11,7 +11,7 @@ import hypotaxis
 from hypotaxis.cli import app
 from hypotaxis.integrations.server.app import create_app
 from hypotaxis.recipes import load_recipe
-from tests.support import FIXTURES, story
+from tests.support import FIXTURES, ROOT, story
 
 STORED = FIXTURES / "stored"
 
@@ -74,7 +74,8 @@ def test_every_key_of_a_recipe_of_format_1_keeps_its_value_and_can_be_set(name):
     now = {key: value for table in [*tables.pop("corpora"), *tables.values()] for key, value in table.items()}
     now |= {"encoder": now["name"], "format": 1, "system": recipe.system}
     assert {key: now[key] for key in flat} == flat
-    assert load_recipe("default", [f"{key}={json.dumps(value)}" for key, value in flat.items()]) == recipe
+    overrides = [f"{key}={json.dumps(value)}" for key, value in flat.items()]
+    assert load_recipe(str(ROOT / "examples" / "german.toml"), overrides) == recipe
 
 
 def test_an_adapted_model_of_format_1_parses_as_it_did(monkeypatch):

@@ -75,6 +75,8 @@ def tiny_settings(workshop):
             "hidden": 16,
             "batch_relations": 8,
         }
+        if not getattr(load_recipe(recipe).encoder, "name", ""):
+            del wanted["encoder"]
         return [
             f"{key}={value}"
             for key, value in wanted.items()
