@@ -95,8 +95,12 @@ class Output:
             )
         written = self._each(documents)
         if self.renderer.format.name == "conll16":
-            lines = (text for texts in written for text in ["", *texts])
-            write_pieces(self.guard.check(self.path / standoff.CONLL_FILE), lines)
+            gold, output = (
+                self.guard.check(self.path / n) for n in (standoff.CONLL_FILE, standoff.CONLL_OUTPUT)
+            )
+            lines = [text for texts in written for text in ["", *texts]]
+            write_pieces(gold, iter(lines))
+            write_pieces(output, (text and conll16.as_system_output(text) for text in lines))
         else:
             for _ in written:
                 pass

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.files import naming
+from hypotaxis.formats.disrpt.rels_writer import RelsFile
 from hypotaxis.formats.format import Format
 from hypotaxis.formats.sources import OnError, fail
 
@@ -33,6 +34,8 @@ class Renderer:
         """The pieces of one file. Nothing comes unless some document could be written."""
         count = 0
         pages = []
+        name, _, year = self.format.name.partition("-")
+        rows = RelsFile(int(year) if year else None) if name == "rels" else None
         for document in documents:
             if count and not self.format.joins:
                 raise UsageError(f"one {self.format.name} file holds one document. Name a folder with -o.")
@@ -42,10 +45,12 @@ class Renderer:
                     pages.append(document)
                 else:
                     with naming(document.id):
-                        yield self.format.header * (count == 0) + self._text(document, count)
+                        yield rows.add(document) if rows else self._text(document, count)
                 count += 1
             except InputError as error:
                 on_error(error)
+        if rows and count:
+            yield rows.finish()
         if pages:
             from hypotaxis.views.page import html_page
 

@@ -14,6 +14,7 @@ from hypotaxis.evaluation.report import Scores
 from hypotaxis.files import naming
 from hypotaxis.formats.reading import Reading
 from hypotaxis.formats.registry import format_of
+from hypotaxis.formats.relations.standoff import is_conll_output, read_conll_output
 from hypotaxis.formats.sources import read_path
 from hypotaxis.markup import printable
 
@@ -26,6 +27,8 @@ class Sides:
 
     def predicted(self, path: Path) -> list[Document]:
         """`--from` names the gold's format, and this side's only where nothing else does."""
+        if is_conll_output(path):
+            return read_conll_output(path, self.gold, self._reading.encoding)
         format = self._reading.format if path.is_file() and not format_of(path) else None
         corpus = known_corpus(path, self._reading.encoding, self._pdtb_split) if path.is_dir() else None
         found = (

@@ -60,4 +60,5 @@ def _load_document(root: Path, name: str) -> Document | None:
         relations=relations,
         secondary_edges=tree.secondary_edges,
         signals=tree.signals,
+        original=None,
     )

@@ -3,20 +3,40 @@
 from dataclasses import replace
 
 from hypotaxis.document import spans
-from hypotaxis.document.layers import Edu
+from hypotaxis.document.arguments import in_likely_order, mirrored
+from hypotaxis.document.layers import Edu, Relation
 from hypotaxis.document.model import Document
 
 TREE_PAIRS = "tree"
 """The convention of an RST-style `rels` file."""
+TASK_ARGUMENTS = "exact arguments"
+"""That of a CoNLL-2016 file, whose arguments are written back and scored with the edges that they have."""
+
+
+def as_question(given: Document) -> Document:
+    """What a model may see. A `rels` file's direction can give a sense away, so it orders no arguments."""
+    if not is_from(given, "rels") or holds_tree_pairs(given) or not given.relations:
+        return given
+    sentences = spans.SpanIndex(given.sentences or ())
+    return replace(given, relations=tuple(in_likely_order(r, given.text, sentences) for r in given.relations))
 
 
 def carry_over(given: Document, parsed: Document, *, keeps_arguments: bool) -> Document:
     """The parse, with the input's tokens and lines, on which the writers put its predictions."""
-    original = given.original
-    if is_from(given, "conll16") and not keeps_arguments:
-        # All that it says is that the arguments are the task's own.
-        original = None
-    return replace(parsed, tokens=given.tokens, syntax=given.syntax, original=original)
+    original, relations = given.original, parsed.relations
+    if keeps_arguments and is_from(given, "rels") and relations:
+        relations = tuple(map(_in_given_order, relations, given.relations or ()))
+    elif original and not keeps_arguments:
+        # These two describe the input's relations, which are gone.
+        conventions = tuple(name for name in original.conventions if name not in (TREE_PAIRS, TASK_ARGUMENTS))
+        original = replace(original, conventions=conventions)
+    return replace(parsed, relations=relations, tokens=given.tokens, syntax=given.syntax, original=original)
+
+
+def _in_given_order(answer: Relation, given: Relation) -> Relation:
+    if answer.arg1 == given.arg1:
+        return answer
+    return replace(answer, arg1=given.arg1, arg2=given.arg2, senses=tuple(map(mirrored, answer.senses)))
 
 
 def is_from(document: Document, *formats: str) -> bool:

@@ -108,3 +108,5 @@ class Original:
     lines: tuple[str, ...] = ()
     conventions: tuple[str, ...] = ()
     """What only the whole file shows, such as its set of labels."""
+    positions: tuple[int, ...] = ()
+    """Of its rows among all the file's, if those of several documents were mixed."""

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 
 Span = tuple[int, int]
 
+EDGE_PUNCTUATION = ".,;:!?…-–—'\"`‘’“”„«»‹›()[]{}¡¿，。、；：！？（）「」『』"
+"""What the PDTB leaves out at the edges of an argument."""
+
 _RUN = re.compile(r"\S+")
 
 

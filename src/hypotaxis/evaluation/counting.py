@@ -13,7 +13,9 @@ from hypotaxis.document.ids import file_name
 from hypotaxis.document.schemes import coarse_class
 from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.evaluation import relations, trees
+from hypotaxis.evaluation.conll16 import count_conll16
 from hypotaxis.evaluation.counts import Counts
+from hypotaxis.evaluation.pairs import count_rows, has_no_row
 from hypotaxis.files import naming
 
 _LAYERS: dict[str, Callable[[Document], bool]] = {
@@ -61,15 +63,16 @@ class Options:
 def pair(gold: Iterable[Document], predicted: Iterable[Document]) -> list[tuple[Document, Document]]:
     expected, found = _by_id(gold, "gold"), _by_id(predicted, "predicted")
     for here, there, side in ((expected, found, "predicted"), (found, expected, "gold")):
-        if missing := [document.id for name, document in here.items() if name not in there]:
+        if missing := [
+            d.id for name, d in here.items() if not (name in there or has_no_row(d, there.values()))
+        ]:
             others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
             raise InputError(
                 f"{missing[0]}{others}: no {side} annotation has this id. Documents are paired by id, "
                 "so give both sides the same ones, or choose a --split."
             )
-    if not expected:
+    if not (pairs := [(document, found[name]) for name, document in expected.items() if name in found]):
         raise InputError("there are no documents to score. Check the path and --split.")
-    pairs = [(document, found[name]) for name, document in expected.items()]
     _check_layers(pairs)
     return pairs
 
@@ -103,9 +106,11 @@ def _by_id(documents: Document | Iterable[Document], side: str) -> dict[str, Doc
 
 
 def count(gold: Document, predicted: Document, options: Options) -> Counts:
-    with naming(gold.id):
-        require_same_text(gold.text, predicted.text)
     counts: Counts = Counter()
+    with naming(gold.id):
+        as_rows = count_rows(counts, gold, predicted)
+        gold, predicted = as_rows or (gold, predicted)
+        require_same_text(gold.text, predicted.text)
     sides = [(document, VisibleOffsets(document.text)) for document in (gold, predicted)]
 
     @cache
@@ -128,6 +133,8 @@ def count(gold: Document, predicted: Document, options: Options) -> Counts:
         relations.count_senses(counts, expected, found, options.level, options.classes)
         relations.count_end_to_end(counts, expected, found, options.level)
         relations.count_calibration(counts, expected, found)
+        if not as_rows:
+            count_conll16(counts, gold, predicted)
     return counts
 
 

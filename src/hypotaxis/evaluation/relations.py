@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from hypotaxis.document import Document, Span
 from hypotaxis.document.alignment import VisibleOffsets
 from hypotaxis.document.schemes import sense_at, senses_at
+from hypotaxis.document.spans import EDGE_PUNCTUATION
 from hypotaxis.evaluation.counts import Counts, add, add_confidence, tally
 
 _OVERLAP = 0.7
@@ -16,19 +17,6 @@ _USUAL_LEVEL_2 = {
     "Instantiation,Restatement,Alternative,List",
     "pdtb3": "Asynchronous,Synchronous,Cause,Cause+Belief,Condition,Purpose,Concession,Contrast,"
     "Conjunction,Equivalence,Instantiation,Level-of-detail,Manner,Substitution",
-}
-_CONLL_SENSES = {
-    "Synchronous": "Synchrony",
-    "Level-of-detail": "Restatement",
-    "Equivalence": "Restatement",
-    "List": "Conjunction",
-    "Disjunction": "Alternative",
-    "Substitution": "Alternative.Chosen alternative",
-    "Pragmatic cause": "Cause.Reason",
-    "Pragmatic condition": "Condition",
-    "Pragmatic contrast": "Contrast",
-    "Pragmatic concession": "Concession",
-    "Negative-condition": "Condition",
 }
 
 
@@ -53,8 +41,18 @@ def items_of(document: Document, offsets: VisibleOffsets) -> list[Item]:
             merged.append((start, end))
         return tuple(merged)
 
+    def argument(spans: Iterable[Span]) -> tuple[Span, ...]:
+        """Corpora differ on the punctuation at its edges, so that does not count."""
+        pieces = [(start, visible[start:end]) for start, end in runs(spans)]
+        trimmed = (
+            (start + len(own) - len(own.lstrip(EDGE_PUNCTUATION)), start + len(own.rstrip(EDGE_PUNCTUATION)))
+            for start, own in pieces
+        )
+        return tuple(span for span in trimmed if span[0] < span[1]) or runs(spans)
+
+    visible = "".join(document.text.split())
     return [
-        Item(r.type, runs(r.arg1), runs(r.arg2), runs(r.connective), r.senses, r.overall_confidence)
+        Item(r.type, argument(r.arg1), argument(r.arg2), runs(r.connective), r.senses, r.overall_confidence)
         for r in document.relations or ()
     ]
 
@@ -112,8 +110,6 @@ def count_end_to_end(counts: Counts, gold: list[Item], predicted: list[Item], le
     if gold:
         _match(counts, "exact", gold, predicted, exact, senses)
         _match(counts, "overlap", gold, predicted, overlapping, senses)
-        gold, predicted = ([i for i in side if i.type != "hypophora"] for side in (gold, predicted))
-        _match(counts, "conll16", gold, predicted, exact, _conll_senses)
 
 
 def count_calibration(counts: Counts, gold: list[Item], predicted: list[Item]) -> None:
@@ -144,16 +140,6 @@ def _are_right(gold: list[Item], predicted: list[Item]) -> list[bool]:
     return [
         any(agree(other, item) for region in _regions(item) for other in nearby[region]) for item in predicted
     ]
-
-
-def _conll_senses(item: Item) -> list[str]:
-    """The shared task's inventory: level 2, but level 3 where it gives a direction."""
-    senses = []
-    for sense in item.senses:
-        _, second, third, *_ = [*sense.replace("+Belief", "").replace("+SpeechAct", "").split("."), "", ""]
-        directed = second in ("Asynchronous", "Cause") or third == "Chosen alternative"
-        senses.append(f"{second}.{third}" if directed else _CONLL_SENSES.get(second, second or sense))
-    return senses or [item.type]
 
 
 def _match(

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError
 from hypotaxis.evaluation.agreement import kappas
+from hypotaxis.evaluation.conll16 import conll16_f1
 from hypotaxis.evaluation.counting import Choices, Options, count, pair, total
 from hypotaxis.evaluation.counts import Counts, Totals, f1, names_under, percent, precision_recall_f1
 from hypotaxis.evaluation.trees import LENGTHS, PARSEVAL_PARTS, SCOPES
@@ -72,7 +73,7 @@ def signature(pairs: list[tuple[Document, Document]], options: Options) -> str:
         return ["".join(edu.text.split()) for edu in document.edus or ()]
 
     parts = {
-        "metrics": 1,
+        "metrics": 2,
         "docs": len(pairs),
         "edus": "same" if all(units(a) == units(b) for a, b in pairs) else "differ",
         "parseval": options.parseval,
@@ -112,8 +113,17 @@ def figures(totals: Totals) -> Scores:
     for kind in ("implicit", "explicit"):
         if totals[kind, "gold"]:
             scores[kind] = _sense_figures(totals, kind)
+    if gold := totals["rels", "gold"]:
+        scores["rels"] = {
+            "accuracy": percent(totals["rels", "matched"], gold),
+            "unified_accuracy": percent(totals["rels_unified", "matched"], gold),
+            "pairs_found": percent(totals["rels", "predicted"], gold),
+            "gold": int(gold),
+        }
     if names := names_under(totals, "end_to_end"):
         scores["end_to_end"] = {name: f1(totals, "end_to_end", name) for name in names}
+        if names_under(totals, "conll16", "gold"):
+            scores["end_to_end"] = {"conll16": conll16_f1(totals)} | scores["end_to_end"]
         if bins := _reliability(totals, "relations").values():
             scores["relation_calibration"] = {"error": _calibration_error(bins, "relations")}
     return scores

@@ -23,6 +23,7 @@ _COMPARED = {
     "connectives": ("f1",),
     "implicit": ("macro_f1", "accuracy"),
     "explicit": ("macro_f1", "accuracy"),
+    "rels": ("accuracy",),
     "end_to_end": ("exact", "overlap", "conll16"),
 }
 _UNUSED = ("confusion", "length", "relation", "calibration")
@@ -60,8 +61,8 @@ def compare_counts(
     def score(totals: NDArray[np.float64]) -> Scores:
         return figures(defaultdict(float, zip(keys, totals.tolist(), strict=True)))
 
-    shared = [part for part in _COMPARED if all(part in figures(total(side)) for side in sides)]
-    names = [(part, name) for part in shared for name in _COMPARED[part]]
+    both = [figures(total(side)) for side in sides]
+    names = [(p, name) for p in _COMPARED for name in _COMPARED[p] if all(name in s.get(p, ()) for s in both)]
 
     def vector(totals: NDArray[np.float64]) -> NDArray[np.float64]:
         scores = score(totals)

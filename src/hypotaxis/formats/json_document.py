@@ -40,7 +40,7 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
         stored = json_schema.Document.model_validate(value)
     except ValidationError as error:
         raise InputError(f"{first_problem(error)}. Mend that value.") from None
-    text, given = stored.text, stored.original
+    text = stored.text
 
     def tight(span: Span) -> Span:
         return spans.trim(text, *span) if span[0] < span[1] <= len(text) else span
@@ -78,8 +78,12 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
             lambda b: Block(*tight(b.span), b.kind, b.level, b.page, tuple(b.page_starts or ())),
             stored.blocks,
         ),
-        original=Original(given.format, tuple(given.lines), tuple(given.conventions)) if given else None,
+        original=_original(stored.original) if stored.original else None,
     )
+
+
+def _original(stored: json_schema.Original) -> Original:
+    return Original(stored.format, tuple(stored.lines), tuple(stored.conventions), tuple(stored.positions))
 
 
 def _each(convert: Callable[[Stored], Item], items: list[Stored] | None) -> tuple[Item, ...] | None:

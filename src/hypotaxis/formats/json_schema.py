@@ -72,6 +72,7 @@ class Original(BaseModel):
     format: str
     lines: list[str] = []
     conventions: list[str] = []
+    positions: list[Index] = []
 
 
 class Document(BaseModel):

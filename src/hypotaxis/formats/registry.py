@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from hypotaxis.errors import UsageError
 from hypotaxis.formats import documents, json_document
-from hypotaxis.formats.disrpt import conllu, rels
+from hypotaxis.formats.disrpt import conllu, conllu_writer, rels, rels_writer
 from hypotaxis.formats.format import Format
 from hypotaxis.formats.relations import pdtb_csv
 from hypotaxis.formats.trees import dis, rs3_reader, rs3_writer, rsd, scidtb
@@ -16,14 +16,15 @@ _RELATIONS = ("paragraphs", "relations", "connectives")
 _TOKENS = ("EDUs", "connectives", "tokens")
 
 
-def _disrpt(suffix: str, year: int) -> list[Format]:
+def _disrpt(year: int | None) -> list[Format]:
+    suffix = f"-{year}" if year else ""
     layers = ("edus", "relations", "tokens")
     return [
         Format(
             f"conllu{suffix}",
             (".conllu",),
             conllu.read,
-            partial(conllu.write, year=year),
+            partial(conllu_writer.write, year=year),
             (*_TOKENS, "paragraphs", "sentences", "meta"),
             layers,
             joins=True,
@@ -31,8 +32,8 @@ def _disrpt(suffix: str, year: int) -> list[Format]:
         Format(
             f"tok{suffix}",
             (".tok",),
-            conllu.read_tok,
-            partial(conllu.write_tok, year=year),
+            partial(conllu.read, format="tok"),
+            partial(conllu_writer.write, format="tok", year=year),
             _TOKENS,
             layers,
             joins=True,
@@ -41,11 +42,10 @@ def _disrpt(suffix: str, year: int) -> list[Format]:
             f"rels{suffix}",
             (".rels",),
             rels.read,
-            partial(rels.write, year=year),
+            partial(rels_writer.write, year=year),
             ("sentences", "tokens", "relations"),
             ("edus", "relations"),
             joins=True,
-            header=rels.header(year=year),
         ),
     ]
 
@@ -67,11 +67,10 @@ FORMATS = {
             ("paragraphs", "sentences", "EDUs", "tree"),
             ("edus",),
         ),
-        *_disrpt("", 2025),
-        *_disrpt("-2023", 2023),
+        *(item for year in (None, 2023, 2025) for item in _disrpt(year)),
         *(
-            Format(name, keeps=_RELATIONS, needs=("relations",), is_folder=True)
-            for name in ("pdtb", "pdtb2", "conll16")
+            Format(name, keeps=(*_RELATIONS, *more), needs=("relations",), is_folder=True)
+            for name, more in (("pdtb", ()), ("pdtb2", ()), ("conll16", ("tokens",)))
         ),
         Format("pdtb2-csv", (".csv",), pdtb_csv.read),
         Format("tree", (".tree",), needs=("edus", "relations"), joins=True, is_view=True),

@@ -1,27 +1,25 @@
-"""DISRPT's `conllu` and `tok`, and CoNLL-U at large: a token a line, marked in the last column."""
+"""Reading DISRPT's `conllu` and `tok`, and CoNLL-U at large: a token a line, marked in the last column."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from hypotaxis.document import Document, Edu, Relation, Span, spans
-from hypotaxis.document.ranges import runs
+from hypotaxis.document.layers import Original
 from hypotaxis.errors import InputError
-from hypotaxis.formats.tabular import Tokenized, split_lines
-from hypotaxis.text.words import word_spans
+from hypotaxis.formats.disrpt import marks
+from hypotaxis.formats.tabular import split_lines
 
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*))?\s*$", re.IGNORECASE)
-_META = re.compile(r"#\s*meta::(\S+)\s*=(.*)")
-_EDU_STARTS = {"beginseg=yes", "seg=b-seg"}
-_CONNECTIVE_STARTS = {"seg=b-conn", "conn=b-conn"}
-_CONNECTIVE_INSIDES = {"seg=i-conn", "conn=i-conn"}
+NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*))?\s*$", re.IGNORECASE)
+META = re.compile(r"#\s*meta::(\S+)\s*=(.*)")
 
 
 @dataclass
 class _Draft:
     id: str
-    meta: dict[str, Any] = field(default_factory=dict)
+    roles: set[str | None]
+    """Those of the marks in the whole file."""
+    lines: list[str] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
     length: int = 0
     tokens: list[Span] = field(default_factory=list)
@@ -29,14 +27,39 @@ class _Draft:
     sentences: list[int] = field(default_factory=list)
     paragraphs: list[int] = field(default_factory=list)
     edus: list[int] = field(default_factory=list)
-    connectives: list[Span] | None = None
+    connectives: list[Span] = field(default_factory=list)
     gap: str = ""
     glued_until: int = 0
     gap_after_glued: str = ""
 
-    def add(self, row: list[str]) -> None:
-        marks = {item.strip() for item in row[9].lower().split("|")}
-        gap = "" if "spaceafter=no" in marks else " "
+    def add_line(self, line: str, number: int) -> None:
+        if not line.strip():
+            self.lines += [""] if self.lines and self.lines[-1] else []
+            return
+        self.lines.append(line)
+        if re.match(r"#\s*newpar(\s|$)", line, re.IGNORECASE):
+            self.paragraphs.append(len(self.tokens))
+        elif not line.startswith("#"):
+            row = [cell.strip() for cell in line.split("\t")]
+            if len(row) < 10 or not row[1] or not re.fullmatch(r"\d+([-.]\d+)?", row[0]):
+                raise InputError(
+                    f"line {number} is not a numbered token with ten tab-separated columns. "
+                    "Check that the file is whole."
+                )
+            if row[0] == "1":
+                self.sentences.append(len(self.tokens))
+            self._add_row(row)
+
+    def take_comments(self) -> list[str]:
+        """Those since the last token."""
+        comments = []
+        while self.lines and self.lines[-1][:1] in ("", "#"):
+            comments.append(self.lines.pop())
+        return [line for line in reversed(comments) if line]
+
+    def _add_row(self, row: list[str]) -> None:
+        items = {item.strip() for item in row[9].lower().split("|")}
+        gap = "" if "spaceafter=no" in items else " "
         if multiword := re.fullmatch(r"\d+-(\d{1,9})", row[0]):
             self.glued_until, self.gap_after_glued = int(multiword[1]), gap
         if not row[0].isdecimal():
@@ -50,116 +73,51 @@ class _Draft:
         start = self.length + len(before)
         self.pieces += [before, row[1]]
         self.length, self.gap = start + len(row[1]), gap
-        self._mark(marks, start)
+        self._mark(items, start)
         self.tokens.append((start, self.length))
         self.syntax.append((row[4] if row[4] != "_" else row[3], row[7]))
 
-    def _mark(self, marks: set[str], start: int) -> None:
-        if marks & _EDU_STARTS or any(mark.startswith("discourse=") for mark in marks):
+    def _mark(self, items: set[str], start: int) -> None:
+        roles = set(map(marks.role_of, items))
+        is_gums_start = marks.START not in self.roles and any(i.startswith("discourse=") for i in items)
+        if marks.START in roles or is_gums_start:
             self.edus.append(len(self.tokens))
-        if marks & (_CONNECTIVE_STARTS | _CONNECTIVE_INSIDES | {"conn=o"}):
-            self.connectives = self.connectives or []
-            if marks & _CONNECTIVE_INSIDES and self.connectives:
-                self.connectives[-1] = (self.connectives[-1][0], self.length)
-            elif "conn=o" not in marks:
-                self.connectives.append((start, self.length))
+        if marks.BEGIN in roles:
+            self.connectives.append((start, self.length))
+        elif marks.INSIDE in roles and self.connectives and self.connectives[-1][1] == self.tokens[-1][1]:
+            self.connectives[-1] = (self.connectives[-1][0], self.length)
 
-    def finish(self, has_sentences: bool) -> Document:
+    def finish(self, format: str, used: tuple[str, ...]) -> Document:
+        meta = {found[1]: spans.one_line(found[2]) for line in self.lines if (found := META.match(line))}
         if not self.tokens:
-            return Document("", self.id, meta=self.meta, edus=())
-        relations = None
-        if self.connectives is not None:
-            relations = tuple(Relation("explicit", (), (), connective=(c,)) for c in self.connectives)
+            return Document("", self.id, meta=meta, edus=())
+        relations = tuple(Relation("explicit", (), (), connective=(span,)) for span in self.connectives)
         return Document(
             "".join(self.pieces),
             self.id,
-            meta=self.meta,
+            meta=meta,
             paragraphs=spans.group(self.tokens, self.paragraphs) if self.paragraphs else None,
-            sentences=spans.group(self.tokens, self.sentences) if has_sentences else None,
+            sentences=spans.group(self.tokens, self.sentences) if format == "conllu" else None,
             edus=tuple(Edu(*s) for s in spans.group(self.tokens, self.edus)) if self.edus else None,
-            relations=relations,
+            relations=relations if self.roles.intersection(marks.CONNECTIVE_ROLES) else None,
             tokens=tuple(self.tokens),
             syntax=tuple(self.syntax) if set(self.syntax) != {("_", "_")} else None,
+            original=Original(format, tuple(self.lines if self.lines[-1] else self.lines[:-1]), used),
         )
 
 
-def read(source: str, name: str, *, has_sentences: bool = True) -> Iterator[Document]:
-    draft, is_declared = _Draft(name), False
+def read(source: str, name: str, *, format: str = "conllu") -> Iterator[Document]:
+    used = marks.used_in(source)
+    roles = set(map(marks.role_of, used))
+    draft, is_declared = _Draft(name, roles), False
     for number, line in enumerate(split_lines(source), 1):
-        if opening := _NEW_DOCUMENT.match(line):
+        if opening := NEW_DOCUMENT.match(line):
+            # The comments of a document's first sentence come in any order.
+            comments = draft.take_comments() if draft.tokens or not is_declared else []
             if draft.tokens or is_declared:
-                yield draft.finish(has_sentences)
-            draft, is_declared = _Draft((opening[1] or "").strip() or f"{name}-{number}"), True
-        elif meta := _META.match(line):
-            draft.meta[meta[1]] = spans.one_line(meta[2])
-        elif re.match(r"#\s*newpar(\s|$)", line, re.IGNORECASE):
-            draft.paragraphs.append(len(draft.tokens))
-        elif line.strip() and not line.startswith("#"):
-            row = [cell.strip() for cell in line.split("\t")]
-            if len(row) < 10 or not row[1] or not re.fullmatch(r"\d+([-.]\d+)?", row[0]):
-                raise InputError(
-                    f"line {number} is not a numbered token with ten tab-separated columns. "
-                    "Check that the file is whole."
-                )
-            if row[0] == "1":
-                draft.sentences.append(len(draft.tokens))
-            draft.add(row)
-    yield draft.finish(has_sentences)
-
-
-def read_tok(source: str, name: str) -> Iterator[Document]:
-    return read(source, name, has_sentences=False)
-
-
-def tokenize(document: Document) -> Tokenized:
-    """The tokens that every DISRPT file of a document is numbered by."""
-    return Tokenized(document, document.tokens or word_spans(document.text))
-
-
-def write(document: Document, *, has_sentences: bool = True, year: int = 2025) -> str:
-    tokens = tokenize(document)
-    marks = _marks(document, tokens, year)
-    sentences = {tokens.at(start) for start, _ in document.sentences or ()} if has_sentences else set()
-    paragraphs = {tokens.at(start) for start, _ in document.paragraphs or ()}
-    syntax = dict(zip(document.tokens or (), document.syntax or (), strict=False))
-    lines = [f"# newdoc id = {spans.one_line(document.id)}"]
-    if has_sentences:
-        lines += [
-            f"# meta::{key} = {spans.one_line(value)}"
-            for key, value in document.meta.items()
-            if isinstance(value, str) and re.fullmatch(r"\S+", key)
-        ]
-    number = 0
-    for index, (span, form) in enumerate(zip(tokens.spans, tokens.forms, strict=True)):
-        if index in sentences or (index == 0 and has_sentences):
-            number = 0
-            lines += [""] * (index > 0) + ["# newpar"] * (index in paragraphs)
-        number += 1
-        tag, function = syntax.get(span, ("_", "_")) if has_sentences else ("_", "_")
-        cells = [str(number), form, "_", "_", tag, "_", "_", function, "_", "|".join(marks[index])]
-        lines.append("\t".join(spans.one_line(cell) or "_" for cell in cells))
-    return "\n".join(lines) + "\n\n"
-
-
-def write_tok(document: Document, *, year: int = 2025) -> str:
-    return write(document, has_sentences=False, year=year)
-
-
-def _marks(document: Document, tokens: Tokenized, year: int) -> list[list[str]]:
-    begin, inside = ("Conn=B-conn", "Conn=I-conn") if year > 2023 else ("Seg=B-Conn", "Seg=I-Conn")
-    connectives: dict[int, str] = {}
-    for relation in document.relations or ():
-        if relation.type == "explicit":
-            for first, last in runs(tokens.touching_any(relation.connective)):
-                connectives |= {first: begin} | dict.fromkeys(range(first + 1, last + 1), inside)
-    edu_starts = {edu.start for edu in document.edus or ()}
-    marks: list[list[str]] = []
-    for index, (start, end) in enumerate(tokens.spans):
-        marks.append(["SpaceAfter=No"] if tokens.starts[index + 1 : index + 2] == [end] else [])
-        if start in edu_starts:
-            marks[-1].append("Seg=B-seg" if year > 2023 else "BeginSeg=Yes")
-        elif edu_starts and year > 2023:
-            marks[-1].append("Seg=O")
-        if index in connectives or (document.relations is not None and year > 2023):
-            marks[-1].append(connectives.get(index, "Conn=O"))
-    return marks
+                yield draft.finish(format, used)
+            draft, is_declared = _Draft((opening[1] or "").strip() or f"{name}-{number}", roles), True
+            for comment in comments:
+                draft.add_line(comment, number)
+        draft.add_line(line, number)
+    yield draft.finish(format, used)

@@ -69,17 +69,21 @@ def make_relation(
                 "characters. Check that it is the right text, and its --encoding."
             )
     arg1, arg2, connective = (spans.trim_all(text, part) for part in parts)
-    # Some corpora repeat the type where a relation has no sense.
-    named = (normalize_sense(s) for s in senses if s.strip().lower() not in ("", "_", kind, "norel"))
     is_inserted = kind == "implicit" and inserted.strip() not in ("", "_")
     return Relation(
         cast(RelationType, kind),
         arg1,
         arg2,
-        tuple(dict.fromkeys(named)),
+        named_senses(senses, kind),
         connective,
         inserted.strip() if is_inserted else None,
     )
+
+
+def named_senses(cells: Iterable[str], kind: str) -> tuple[str, ...]:
+    """Some corpora repeat the type where a relation has no sense."""
+    named = (normalize_sense(cell) for cell in cells if cell.strip().lower() not in ("", "_", kind, "norel"))
+    return tuple(dict.fromkeys(named))
 
 
 def merge_senses(relations: Iterable[Relation]) -> tuple[Relation, ...]:
