@@ -78,7 +78,7 @@ def main():
         "Percent fewer",
         "With gold trees",
     ]
-    common.publish(options, "chunks-and-summaries.md", "chunks", common.table(header, rows))
+    common.publish(options, "chunks.md", "chunks", common.table(header, rows))
 
 
 if __name__ == "__main__":

@@ -155,7 +155,7 @@ def main():
         rows.append([name, f"{count:,}", *by_limit, interval(own[:, held_out]), held, own.mean(), whole])
     header = ["Method", "Chunks", *(f"N = {limit}" for limit in LIMITS)]
     header += [f"Mean, {held_out.sum()} held out", "Gain", f"Mean, all {len(held_out)}", "Gain"]
-    common.publish(options, "chunks-and-summaries.md", options.retriever, common.table(header, rows))
+    common.publish(options, "chunks.md", options.retriever, common.table(header, rows))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,4 @@
 import random
-from dataclasses import replace
 from itertools import pairwise, product
 
 import pytest
@@ -7,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hypotaxis
-from hypotaxis import Document, Edu, UsageError
-from hypotaxis.document import spans
+from hypotaxis import UsageError
 from hypotaxis.uses.chunks import best_cuts
 from tests.support import CASES, ORCHARD, random_tree, story
 
@@ -38,14 +36,11 @@ def assert_covers(chunks, text):
 
 
 @given(st.integers(0, 500), st.integers(1, 30))
-def test_chunks_and_summaries_keep_their_limits(seed, limit):
+def test_chunks_cover_the_text_within_their_limit(seed, limit):
     document = random_tree(seed, forest=seed % 2)
     chunks = hypotaxis.chunk(document, limit)
     assert_covers(chunks, document.text)
     assert max(len(chunk.text.split()) for chunk in chunks) <= limit
-    summary = hypotaxis.summarize(document, limit)
-    assert 1 <= len(summary.text.split()) <= limit
-    assert list(summary.spans) == sorted(summary.spans)
 
 
 @pytest.mark.parametrize("name", ["run-on.txt", "chinese-unspaced.txt", "markdown.txt"])
@@ -65,35 +60,6 @@ def test_context_is_the_heading_or_the_unit_depended_on():
     assert [chunk.context and chunk.context.text for chunk in chunks] == [None, "# Dough", None, "# Glaze"]
     document = story(1)
     assert hypotaxis.chunk(document, 14, context=True)[-1].context.text == document.edus[0].text
-
-
-@pytest.mark.parametrize("limit", range(8, 24))
-def test_a_summary_leaves_no_clause_stranded(limit):
-    pieces = [
-        "She said",
-        "that the barn,",
-        "which is old,",
-        "must go.",
-        "We agreed,",
-        "because the barn roof leaks.",
-        "It is settled.",
-    ]
-    links = [
-        (1, "attribution-positive"),
-        None,
-        (1, "elaboration-attribute"),
-        (1, "same-unit"),
-        (1, "causal-result"),
-        (4, "causal-cause"),
-        (4, "evaluation-comment"),
-    ]
-    text, places = spans.join(pieces)
-    edus = tuple(
-        Edu(*place, *link or (None, None), "satellite") for place, link in zip(places, links, strict=True)
-    )
-    summary = hypotaxis.summarize(Document(text, edus=edus), limit).text
-    assert ("She said" in summary) == ("that the barn" in summary) == ("must go" in summary)
-    assert "because" not in summary or "We agreed" in summary
 
 
 GUIDE = """---
@@ -123,17 +89,15 @@ bar | 13
 """
 
 
-def test_markdown_keeps_its_blocks_in_chunks_and_out_of_summaries(parser):
+def test_markdown_keeps_its_blocks_in_chunks(parser):
     assert not any("\n" in edu.text for edu in parser.parse(GUIDE).edus)
     chunks = hypotaxis.chunk(GUIDE, 16, context=True)
     (code,) = [chunk for chunk in chunks if "apt" in chunk.text]
     assert code.context.text == "Install\n======="
     assert any(chunk.text.startswith("## Sizes") and "bar | 13" in chunk.text for chunk in chunks)
-    assert not {"title:", "apt", "|", "##"} & set(hypotaxis.summarize(GUIDE, 25).text.split())
 
 
-def test_empty_texts_and_bad_limits(orchard):
-    assert (hypotaxis.chunk(" ", 5), hypotaxis.summarize("", 5)) == ([], None)
-    assert hypotaxis.summarize(replace(orchard, id="x"), 999).text == ORCHARD.strip()
+def test_empty_texts_and_bad_limits():
+    assert hypotaxis.chunk(" ", 5) == []
     with pytest.raises(UsageError):
         hypotaxis.chunk(ORCHARD, 0)
