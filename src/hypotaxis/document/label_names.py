@@ -85,9 +85,7 @@ def warn_of_unknown_labels(document: Document) -> None:
         firsts.setdefault(edu.relation or UNLABELLED, number)
     unknown = [label for label in firsts if label not in _STAND_INS and not known.listed_as(label)]
     if len(unknown) > _MOST_SLIPS:
-        warn(
-            f"an input has many labels that are not in the {known.name} scheme. Give it a `scheme` of its own."
-        )
+        warn(f"many of an input's labels are not in the {known.name} scheme. Give it a `scheme` of its own.")
         return
     for label in unknown:
         (likeliest,) = nearest(label, scheme_labels(document.scheme), 1)
