@@ -3,13 +3,17 @@ import os
 import signal
 import subprocess
 import time
+from unittest import mock
 
 import pyarrow
 import pytest
-from pyarrow import parquet
+from pyarrow import csv, parquet
 
 import hypotaxis
-from hypotaxis.integrations.batch.cluster import loopback_only
+from hypotaxis.formats.reading import Reading
+from hypotaxis.formats.sources import fail
+from hypotaxis.integrations.batch import shards
+from hypotaxis.integrations.batch.cluster import connected, loopback_only
 from tests.support import COMMAND, ORCHARD, run
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -22,17 +26,49 @@ def test_a_private_ray_reads_parquet_and_files_and_reports_bad_records(parser, t
     (tmp_path / "in" / "note.txt").write_text("It rained.")
     (tmp_path / "in" / "old").mkdir()
     (tmp_path / "in" / "old" / "note.txt").write_text("It snowed.")
+    (tmp_path / "in" / "page.html").write_text("<h1>Hail</h1><p>It hailed.")
+    (tmp_path / "in" / "package.json").write_text("{}")
     command = ["batch", tmp_path / "in", "-o", tmp_path / "out", "--to", "parquet"]
     result = run(*command)
     assert (result.returncode, result.stdout) == (1, ""), result.stderr
     done = {
         row["id"]: json.loads(row["document"]) for row in parquet.read_table(tmp_path / "out").to_pylist()
     }
-    assert sorted(done) == ["a", "note", "old/note"]
+    assert sorted(done) == ["a", "note", "old/note", "page"]
+    assert "package.json" in result.stderr and done["page"]["blocks"][0]["kind"] == "heading"
+    assert (
+        hypotaxis.to_dict(next(d for d in hypotaxis.read_all(tmp_path / "out") if d.id == "a")) == done["a"]
+    )
     assert done["a"] == hypotaxis.to_dict(parser.parse(hypotaxis.Document(ORCHARD, "a", meta={"year": 2020})))
     assert "row 2" in json.loads((tmp_path / "out" / "_errors.jsonl").read_text())["error"]
     other = run(*command, "--only", "edus")
     assert other.returncode == 2 and "only" in other.stderr
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "jsonl"])
+def test_shards_of_a_table_hold_what_reading_it_gives(suffix, tmp_path, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_BYTES", 300)
+    rows = [{"body": f"It rained\non day {n}.", "day": f"d{n}"} for n in range(60)]
+    path, table = tmp_path / f"t.{suffix}", pyarrow.Table.from_pylist(rows)
+    if suffix == "jsonl":
+        path.write_text("\n".join(map(json.dumps, rows)))
+    else:
+        {"csv": csv.write_csv, "parquet": parquet.write_table}[suffix](table, path)
+    reading = Reading(text_column="body")
+    plan = shards.plan(shards.input_files(path, reading), reading, tmp_path / "out")
+    found = [d for shard in plan for piece in shard for d in shards.read_piece(piece, reading, fail)]
+    assert len(plan) > 3 and len(found) == 60
+    assert found == list(hypotaxis.read_all(path, text_column="body"))
+
+
+@pytest.mark.parametrize("name", ["node.Node.start_api_server", "ray_constants.ENABLE_RAY_CLUSTER"])
+def test_ray_is_not_started_if_a_patch_does_not_apply(name, monkeypatch):
+    start = mock.Mock()
+    monkeypatch.setattr("ray.init", start)
+    monkeypatch.delattr(f"ray._private.{name}")
+    with pytest.raises(hypotaxis.HypotaxisError, match="was not started"), connected(None, 1):
+        pass
+    start.assert_not_called()
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Which of a folder's files are read, and the ids that they get."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -16,10 +17,11 @@ from hypotaxis.formats.json_text import load_json
 from hypotaxis.formats.reading import Reading
 from hypotaxis.formats.registry import format_named, format_of
 
-# The keys that mark what `chunk`, `summarize`, `find` and `stats` write.
+# The keys that mark what `chunk`, `summarize`, `outline`, `find` and `stats` write.
 _OUR_COLUMNS = (
     {"id", "spans", "text"},
-    {"id", "layer", "label", "confidence"},
+    {"id", "claim", "entries"},
+    {"id", "layer", "label", "arg1_start"},
     {"group", "layer", "label", "count", "per_1000_words"},
 )
 _OURS = "Hypotaxis wrote it."
@@ -120,7 +122,7 @@ def _why_stranger(file: loaders.File, path: Path, reading: Reading) -> str | Non
     return None
 
 
-def _is_ours(columns: Any) -> bool:
+def _is_ours(columns: Iterable[str]) -> bool:
     return any(keys.issubset(columns) for keys in _OUR_COLUMNS)
 
 

@@ -37,7 +37,6 @@ class Format:
     """The document's fields, of which one at least must be annotated."""
     joins: bool = False
     """Whether one file can hold several documents."""
-    header: str = ""
     is_folder: bool = False
     is_view: bool = False
     extract: Callable[[bytes, str, str | None], Document] | None = None

@@ -2,12 +2,13 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
 
 from hypotaxis.document import Document
 from hypotaxis.document.ids import id_of
+from hypotaxis.document.label_names import warn_of_unknown_labels
 from hypotaxis.errors import InputError
 from hypotaxis.files import naming_os_errors
 from hypotaxis.formats.folders import default_ids, listed_files, skips
@@ -24,18 +25,6 @@ OnError = Callable[[InputError], None]
 
 def fail(error: InputError) -> None:
     raise error
-
-
-def read_documents(
-    paths: Iterable[Path],
-    format_name: str | None = None,
-    encoding: str | None = None,
-    on_error: OnError = fail,
-    *,
-    annotated_only: bool = False,
-) -> Iterator[Document]:
-    for path in paths:
-        yield from read_path(path, Reading(format_name, encoding), on_error, annotated_only=annotated_only)
 
 
 def read_path(
@@ -84,4 +73,6 @@ def load_each(loaders: Iterator[Loader], on_error: OnError, source: str | None =
         except InputError as error:
             on_error(error)
         else:
-            yield from (replace(document, source=source) if source else document for document in documents)
+            for document in (replace(found, source=source) for found in documents) if source else documents:
+                warn_of_unknown_labels(document)
+                yield document

@@ -1,15 +1,11 @@
-"""A text's headings, and the parts of Markdown that are not prose."""
+"""A document's blocks, whether a reader gave them or they are still to be found in its text."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hypotaxis.document import Block, Document
-from hypotaxis.document.spans import Span, trim
-from hypotaxis.text.layout import FENCES, HEADING, LINE, TABLE_RULE, find_paragraphs
+from hypotaxis.text.layout import LINE, find_paragraphs
 from hypotaxis.text.markdown import blocks_if_markdown, heading_words
 
-_UNDERLINE = re.compile(r"={3,}|-{3,}")
-_FRONT_MATTER = re.compile(r"---\r?\n\w[\w -]*:.{0,5000}?\n---(?=\r?\n)", re.DOTALL)
 _LONGEST_HEADING = 120
 
 
@@ -39,45 +35,3 @@ def _looks_like_heading(text: str, block: Block) -> bool:
     is_short = end - start < _LONGEST_HEADING and LINE.fullmatch(text, start, end)
     opens = text[start].isalnum() and not text[start].islower()
     return bool(block.kind == "paragraph" and is_short and opens and text[end - 1].isalnum())
-
-
-@dataclass(frozen=True)
-class Sections:
-    headings: list[Span]
-    are_marked: bool
-    """Whether Markdown marks the headings. If not, they are short paragraphs that end in no punctuation."""
-    verbatim: list[Span]
-    """Front matter, fenced code and tables."""
-
-
-def find_sections(text: str) -> Sections:
-    front = _FRONT_MATTER.match(text)
-    headings: list[Span] = []
-    verbatim = [front.span()] if front else []
-    fence_start = None
-    for paragraph in find_paragraphs(text):
-        found = LINE.finditer(text, max(paragraph[0], front.end() if front else 0), paragraph[1])
-        lines = [trim(text, *line.span()) for line in found]
-        for row, (start, end) in enumerate(lines):
-            if text.startswith(FENCES, start):
-                verbatim += [] if fence_start is None else [(fence_start, end)]
-                fence_start = start if fence_start is None else None
-            elif fence_start is not None:
-                continue
-            elif HEADING.match(text, start, end):
-                headings.append((start, end))
-            elif row == 1 and _UNDERLINE.fullmatch(text, start, end) and not HEADING.match(text, lines[0][0]):
-                headings.append((lines[0][0], end))
-            elif row and TABLE_RULE.fullmatch(text, start, end):
-                verbatim.append((lines[row - 1][0], paragraph[1]))
-                break
-    return Sections(headings or _unmarked_headings(text), bool(headings), verbatim)
-
-
-def _unmarked_headings(text: str) -> list[Span]:
-    return [
-        (start, end)
-        for start, end in find_paragraphs(text)[:-1]
-        if end - start < _LONGEST_HEADING and LINE.fullmatch(text, start, end)
-        if text[start].isalnum() and not text[start].islower() and text[end - 1].isalnum()
-    ]

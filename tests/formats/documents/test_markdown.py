@@ -3,7 +3,7 @@ import random
 import pytest
 
 import hypotaxis
-from hypotaxis import Document
+from hypotaxis.document import Block, Document
 from hypotaxis.text.sections import blocks_of, heading_text, marked_blocks
 from tests.formats.documents.makers import layout, read
 from tests.support import CASES
@@ -63,7 +63,7 @@ def test_plain_prose_is_not_markdown(text):
 
 
 def test_headings_are_guessed_only_where_none_is_marked():
-    assert [(b.kind, b.level) for b in blocks_of(Document("The Frost\n\nIt came."))][0] == ("heading", None)
+    assert blocks_of(Document("The Frost\n\nIt came."))[0] == Block(0, 9, "heading")
     assert blocks_of(Document("# A\n\nThe Frost\n\nIt came."))[1].kind == "paragraph"
 
 

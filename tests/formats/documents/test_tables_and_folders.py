@@ -53,18 +53,24 @@ def test_an_unclear_column_lists_the_choices():
     for options in ({}, {"text_column": "reply"}):
         with pytest.raises(InputError, match="--text-column one of: key, question, answer"):
             read(source, "t.csv", **options)
-    with pytest.raises(InputError, match="--id-column.*key, question, answer"):
+    with pytest.raises(InputError, match=r"--id-column.*key, question, answer"):
         read(source, "t.csv", text_column="answer", id_column="name")
     found = read(source, "t.csv", text_column="answer", id_column="key")
     assert brief(found) == [("7", FIRST, {"question": FIRST})]
 
 
+def test_a_row_of_data_is_never_taken_for_the_header():
+    assert [d.text for d in read(f'n,kind,body\n1,text,"{FIRST}"', "t.csv")] == [FIRST]
+    with pytest.raises(InputError, match="first row seems to be a text"):
+        read(f'"{FIRST}"\n"{FIRST}"', "t.csv")
+
+
 def test_a_bad_row_fails_alone(tmp_path):
-    (tmp_path / "t.csv").write_text('n,text\n1,Fine.\n2,Not, quoted.\n3,Fine too.\n')
+    (tmp_path / "t.csv").write_text("n,text\n1,Fine.\n2,Not, quoted.\n3,Fine too.\n")
     errors = []
     assert [d.id for d in read_path(tmp_path / "t.csv", Reading(), errors.append)] == ["t-1", "t-3"]
     assert "row 2" in str(errors[0])
-    with pytest.raises(InputError, match="line 2.*quotation marks"):
+    with pytest.raises(InputError, match=r"line 2.*quotation marks"):
         read('n,text\n1,"Never closed\n2,Fine.', "t.csv")
 
 
@@ -94,7 +100,7 @@ def test_json_lines_keep_their_other_keys():
     assert brief(found) == [("u", FIRST, {"tokens": 7, "format": "pdf", "a": 1})]
     assert read('{"text": "a", "year": 1, "tokens": 7}', "t.jsonl")[0].meta == {"year": 1, "tokens": 7}
     assert read('{"format": 1, "text": "a", "later": 1}', "t.jsonl")[0].meta == {}
-    with pytest.raises(InputError, match="line 1.*url, body.*--text-column"):
+    with pytest.raises(InputError, match=r"line 1.*url, body.*--text-column"):
         read(json.dumps(record), "t.jsonl")
 
 
@@ -135,6 +141,7 @@ def mixed(tmp_path):
         "logo.png": b"\x89PNG",
         "package.json": b'{"name": "a", "scripts": {"text": "b"}}',
         "tsconfig.json": b"// A comment\n{}",
+        "guide/g.jsonl": b'{"id": "g", "spans": [{"start": 0}], "text": "Seven."}',
         "prices.csv": b"fruit,price\nplum,3",
         "chunks.jsonl": b'{"id": "a", "spans": [[0, 4]], "text": "Two."}\n' * 2,
     }
@@ -147,7 +154,14 @@ def mixed(tmp_path):
 def test_a_mixed_folder_skips_strangers_and_our_own_outputs(mixed):
     with pytest.warns(HypotaxisWarning) as caught:
         documents = list(hypotaxis.read_all(mixed))
-    assert [document.text for document in documents] == ["# One", "Two.", "Three.", "Four.", "Five."]
+    assert [document.text for document in documents] == [
+        "# One",
+        "Two.",
+        "Three.",
+        "Four.",
+        "Five.",
+        "Seven.",
+    ]
     assert documents[1].source == str(mixed / "b.pdf")
     said = " ".join(str(warning.message) for warning in caught)
     assert all(
@@ -157,7 +171,7 @@ def test_a_mixed_folder_skips_strangers_and_our_own_outputs(mixed):
 
 
 @pytest.mark.parametrize(
-    ("include", "ids"), [("*.PDF", "b"), (["**/*.md", "*.rst"], "af"), ("guide/*", "e"), ("none", "")]
+    ("include", "ids"), [("*.PDF", "b"), (["**/*.md", "*.rst"], "af"), ("guide/*", "eg"), ("none", "")]
 )
 def test_include_picks_files(mixed, include, ids):
     assert [document.id for document in hypotaxis.read_all(mixed, include=include)] == list(ids)
@@ -169,5 +183,5 @@ def test_without_the_extra_the_other_files_are_still_read(mixed, monkeypatch):
         util, "find_spec", lambda name, *more: None if name == "pypdfium2" else find(name, *more)
     )
     errors = []
-    assert len(list(read_path(mixed, Reading(), errors.append))) == 4
+    assert len(list(read_path(mixed, Reading(), errors.append))) == 5
     assert isinstance(errors[0], MissingExtraError) and "[documents]" in str(errors[0])

@@ -16,7 +16,8 @@ def test_a_page_gives_its_article_with_its_layout():
     <nav><a href="/">Home</a></nav><div class="sidebar"><p>Our other stories are worth a look.</p></div>
     <h1>Frost</h1><div><p>{PROSE}</p><script>let secret</script><p hidden>secret</p><p class="off">secret</p>
     <h2>Costs<a href="#c">¶</a></h2><p>It <b>cost</b>s &lt;more&gt;<span style="display:none">secret</span>.
-    <ul><li>Apples<ul><li>Red</ul><li><p>Pears</p></ul><pre>a = 1\n\n  b = 2</pre><blockquote>Alas.</blockquote>
+    <ul><li>Apples<ul><li>Red</ul><li><p>Pears</p></ul><pre>a = 1\n\n  b = 2</pre>
+    <blockquote>Alas.</blockquote>
     <table><caption>Prices</caption><tr><th>Fruit<th>Price<tr><td><p>Plum</p><td>3</table>
     <p>One<br>line<br><br>{PROSE} Again.</p><ol class="footnotes"><li>In May.</li></ol></div>
     <div id="comments"><p>First!</p></div><footer>Copyright</footer></body></html>"""

@@ -37,38 +37,38 @@ class Table:
         """The one that was asked for, or is called `text`, or stands alone, or alone holds sentences."""
         if found := column_named(reading.text_column or "text", self.columns):
             return found
-        wordy = [column for index, column in enumerate(self.columns) if self._is_wordy(index)]
-        for candidates in () if reading.text_column else (self.columns, wordy):
-            if len(candidates) == 1:
-                return candidates[0]
-        cause = (
-            f"it has no column {reading.text_column!r}"
-            if reading.text_column
-            else "no column is plainly the text"
-        )
+        wordy = [column for index, column in enumerate(self.columns) if self._holds_sentences(index)]
+        candidates = self.columns if len(self.columns) == 1 else wordy
+        if reading.text_column:
+            cause = f"it has no column {reading.text_column!r}"
+        elif len(candidates) != 1:
+            cause = "no column is plainly the text"
+        elif _is_wordy(candidates[0]) and candidates[0].endswith("."):
+            cause = "its first row seems to be a text, and not the columns' names"
+        else:
+            return candidates[0]
         raise InputError(f"{cause}. Give --text-column one of: {listed(self.columns)}.")
 
-    def _is_wordy(self, index: int) -> bool:
-        cells = [row[index] for row in self.sample if index < len(row) and isinstance(row[index], str)]
-        return sum(len(cell.split()) > 3 or len(cell) > 100 for cell in cells) * 4 > len(cells)
+    def _holds_sentences(self, index: int) -> bool:
+        cells = [row[index] for row in self.sample if _is_filled(row[index])]
+        return sum(map(_is_wordy, cells)) * 4 > len(cells)
 
     def document(self, row: Row, text: str, default_id: str, reading: Reading) -> Document:
         if any(map(_is_filled, row[len(self.columns) :])):
-            raise InputError("it has more cells than the header. Quote the cells that hold the separator.")
-        values = dict.fromkeys(self.columns) | dict(zip(self.columns, map(_plain, row), strict=False))
+            raise InputError("it has more cells than the header. Name each column, and quote each text.")
+        values = dict(zip(self.columns, map(_plain, row), strict=False))
         if self.columns == _BATCH_COLUMNS and str(values["document"]).startswith('{"format"'):
-            return from_dict(load_json(str(values["document"])))
+            return from_dict(load_json(values["document"]))
         if isinstance(meta := values.get("meta"), str) and meta.startswith("{"):
             values["meta"] = load_json(meta)
-        if key := column_named(reading.id_column or "id", values):
-            values[key] = (
-                None
-                if values[key] is None
-                else str(values[key]).strip().removesuffix(".0" * isinstance(values[key], float))
-            )
-        if isinstance(values[text], int | float):
-            values[text] = str(values[text])
+        for column in (text, column_named(reading.id_column or "id", values)):
+            if column and isinstance(number := values[column], int | float):
+                values[column] = str(number).removesuffix(".0")
         return from_row(values, text, default_id, reading)
+
+
+def _is_wordy(cell: Any) -> bool:
+    return isinstance(cell, str) and (cell.strip().count(" ") > 2 or "。" in cell)
 
 
 def _plain(value: Any) -> Any:
@@ -97,36 +97,35 @@ def _header_index(rows: list[Row], reading: Reading) -> int:
     widths = [sum(map(_is_filled, row)) for row in rows]
     usual = max(Counter(widths[1:] or widths).items(), key=lambda item: item[::-1])[0]
     full = next(n for n, width in enumerate(widths) if width >= usual - (usual > 3))
-    named = (
-        n
-        for n, row in enumerate(rows[: full + 6])
-        if column_named(reading.text_column or "text", map(str, row)) and (widths[n] > 1 or usual == 1)
-    )
-    return next(named, full)
+    for index, row in enumerate(rows[: full + 6]):
+        is_named = column_named(reading.text_column or "text", map(str, row))
+        is_data = index > full and any(_is_wordy(cell) and cell[-1] in ".!" for cell in row)
+        if is_named and not is_data and (widths[index] > 1 or usual == 1):
+            return index
+    return full
 
 
-def _under_header(rows: Iterable[Row], reading: Reading, sheet: str | None = None) -> Iterator[Table]:
+def _under_header(rows: Iterable[Row], reading: Reading, sheet: str = "") -> Iterator[Table]:
     filled = (row for row in rows if any(map(_is_filled, row)))
     if not (first := list(islice(filled, _SAMPLE_ROWS))):
         return
-    index = _header_index(first, reading)
-    header, sample = list(first[index]), first[index + 1 :]
-    if sheet is not None:
-        header += [None] * (max(map(len, first)) - len(header))
-    columns: dict[str, None] = {}
-    for place, cell in enumerate(header):
-        name = str(cell).strip() if _is_filled(cell) else ""
-        if name or any(_is_filled(row[place]) for row in sample if place < len(row)):
-            name = f"{name or 'column'} {place + 1}" if not name or name in columns else name
-        columns[name or f"\0{place}"] = None
-    # Spreadsheets keep empty columns beside a table.
-    used = [place for place, name in enumerate(columns) if name[0] != "\0"]
-    names = [name for name in columns if name[0] != "\0"]
+    header, *sample = first[_header_index(first, reading) :]
+    width = max(map(len, first)) if sheet else len(header)
+
+    def cell(row: Row, place: int) -> Any:
+        return row[place] if place < len(row) and row[place] is not None else ""
+
+    places: dict[str, int] = {}
+    for place in range(width):
+        name = str(cell(header, place)).strip()
+        # Spreadsheets keep empty columns beside a table.
+        if name or any(_is_filled(cell(row, place)) for row in sample):
+            places[name if name and name not in places else f"{name or 'column'} {place + 1}"] = place
 
     def narrowed(row: Row) -> Row:
-        return [*(row[place] for place in used if place < len(row)), *row[len(header) :]]
+        return [*(cell(row, place) for place in places.values()), *row[width:]]
 
-    yield Table(names, [narrowed(row) for row in sample], map(narrowed, chain(sample, filled)), sheet or "")
+    yield Table(list(places), list(map(narrowed, sample)), map(narrowed, chain(sample, filled)), sheet)
 
 
 def csv_tables(source: str, reading: Reading, *, is_tsv: bool) -> Iterator[Table]:

@@ -118,7 +118,7 @@ def _page(page: Any, text: Any, number: int) -> Page:
     dots = [] if turn else _dots(page, top)
     for row in rows:
         first = row[0]
-        for y, x in dots[bisect(dots, (first.y - 0.7 * first.size,)) : bisect(dots, (first.y,))]:
+        for _, x in dots[bisect(dots, (first.y - 0.7 * first.size,)) : bisect(dots, (first.y,))]:
             if 0 < first.left - x < 2 * first.size:
                 row.insert(0, first._replace(text="•", left=x, right=x))
                 break
