@@ -88,8 +88,9 @@ def test_the_readmes_sentence():
 
 def test_layout(parser):
     assert len(parser.parse(case("blank-line-runs.txt")).paragraphs) == 3
-    for name in ("transcript.txt", "markdown.txt"):
-        assert not any("\n" in edu.text for edu in parser.parse(case(name)).edus)
+    assert not any("\n" in edu.text for edu in parser.parse(case("transcript.txt")).edus)
+    over_lines = [edu.text for edu in parser.parse(case("markdown.txt")).edus if "\n" in edu.text]
+    assert over_lines == ["```\nx = a.b(); y = c.d()\n```", "| part | cost |\n|---|---|"]
     for name in ("hard-wrapped.txt", "bom-crlf.txt"):
         unwrapped = "\n\n".join(
             " ".join(part.split()) for part in case(name).text.replace("\r", "").split("\n\n")

@@ -29,8 +29,8 @@ def test_gold_scores_decode_to_the_gold_tree(seed):
             [s.continues for s in found], float
         )
 
-    levels = split_top_down(np.ones(len(document.edus), int), score_splits)
-    arcs = label_bottom_up(len(document.edus), levels, labels, score_labels)
+    flat = np.ones(len(document.edus), int)
+    arcs = label_bottom_up(split_top_down(flat, flat, score_splits), flat, flat, labels, score_labels)
     assert arcs.heads.tolist() == [-1 if edu.head is None else edu.head for edu in document.edus]
     assert len(gold) == sum(edu.head is not None for edu in binarize(document).edus)
 
@@ -39,7 +39,9 @@ def test_a_right_branching_scorer_costs_linear_time():
     def cost(size):
         scored = []
         split_top_down(
-            np.ones(size, int), lambda splits: scored.append(len(splits)) or -splits[:, 1].astype(float)
+            np.ones(size, int),
+            np.ones(size, int),
+            lambda splits: scored.append(len(splits)) or -splits[:, 1].astype(float),
         )
         return sum(scored)
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import regex
 
 from hypotaxis.document import Document
-from hypotaxis.document.given import carry_over
+from hypotaxis.document.given import as_question, carry_over, holds_tree_pairs
 from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.files import naming
 from hypotaxis.model.folder import open_model
+from hypotaxis.model.pairs import label_pairs
 from hypotaxis.model.parser import JointSystem
 from hypotaxis.model.system import Keep, Leaves, Only, Request, System
 from hypotaxis.parallel import ordered_map
@@ -64,7 +65,10 @@ class Parser:
                 warn("an input's EDUs are predicted anew. To keep them, use --keep edus.")
             if isinstance(self._system, JointSystem) and self._system.settings.language.tag == "en":
                 _warn_of_other_script(document)
-            parsed = self._system.parse(self._supplied(document, request), request)
+            if keep == "arguments" and holds_tree_pairs(document):
+                parsed = label_pairs(self._system, document, request)
+            else:
+                parsed = self._system.parse(self._supplied(as_question(document), request), request)
             return carry_over(document, parsed, keeps_arguments=keep == "arguments")
 
     def parse_many(

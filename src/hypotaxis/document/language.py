@@ -30,6 +30,8 @@ class Language:
     script: str = ""
     function_words: str = ""
     """In lower case, between spaces."""
+    abbreviations: str = ""
+    """Those that a number or a name may follow with no space. They are written like the function words."""
     paired_connectives: tuple[PairedConnective, ...] = ()
 
 

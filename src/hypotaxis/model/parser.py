@@ -38,7 +38,15 @@ class JointSystem:
         settings = self.settings
         words = find_words(document, settings.language, settings.splitter, keep_edus=request.keep == "edus")
         read = self.encoder.read(words, request.report)
-        return Parse(document, request, settings, self.runner, words, read, self._bare(document))
+        return Parse(
+            document,
+            request,
+            settings,
+            self.runner,
+            words,
+            read,
+            replace(self._bare(document), blocks=words.blocks),
+        )
 
     def complete(self, parse: Parse) -> Parse:
         for task in self.tasks:

@@ -7,9 +7,11 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from hypotaxis.document import Document, Span
+from hypotaxis.document import Block, Document, Span
 from hypotaxis.document.language import ENGLISH, Language
-from hypotaxis.text.layout import find_layout
+from hypotaxis.text.layout import find_layout, verbatim_spans
+from hypotaxis.text.sections import marked_blocks
+from hypotaxis.text.stops import find_hidden_stops
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -42,7 +44,11 @@ class Words:
     opens_block: Flags
     may_open: Flags
     """False for a word that cannot begin a unit, such as a closing quote."""
+    opens_sentence: Flags
+    """True where the punctuation leaves no doubt, although a model may not see it."""
+    in_note_mark: Flags
     language: Language
+    blocks: tuple[Block, ...] | None
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -94,7 +100,8 @@ def find_words(
 ) -> Words:
     """Words come from the text alone, unless `keep_edus` says that the document's EDUs are given."""
     text = document.text
-    layout = find_layout(text)
+    blocks = marked_blocks(document)
+    layout, stops = find_layout(text, blocks or ()), find_hidden_stops(text, language)
     spans, block_starts = word_spans(text, splitter), layout.block_starts
     if keep_edus:
         cuts = sorted({0, len(text), *(edge for edu in document.edus or () for edge in edu.span)})
@@ -103,10 +110,27 @@ def find_words(
         block_starts += tuple(start for start, _ in document.paragraphs or ())
     starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
     forms = [text[start:end] for start, end in spans]
-    spaced = starts > np.append(-1, ends[:-1])
+    spaced = (starts > np.append(-1, ends[:-1])) | np.isin(starts, stops.unspaced_starts)
     opens_block = np.isin(starts, block_starts)
-    may_open = _may_open(text, forms, starts, spaced, language) & ~np.isin(starts, layout.marker_ends)
-    return Words(forms, starts, ends, spaced, opens_block, may_open | opens_block, language)
+    is_prose = ~_inside(starts, verbatim_spans(blocks))
+    opens_sentence = np.isin(starts, stops.sentence_starts) & is_prose
+    in_note_mark = _inside(starts, stops.note_marks)
+    may_open = (
+        _may_open(text, forms, starts, spaced, language) & ~np.isin(starts, layout.marker_ends) & is_prose
+    )
+    # As in GUM, a citation in square brackets may be a unit of its own.
+    may_open[in_note_mark] &= np.array(
+        [forms[word] == "[" for word in np.flatnonzero(in_note_mark)], np.bool_
+    )
+    may_open |= opens_block
+    return Words(
+        forms, starts, ends, spaced, opens_block, may_open, opens_sentence, in_note_mark, language, blocks
+    )
+
+
+def _inside(offsets: Ints, spans: list[Span]) -> Flags:
+    """The spans are in order, and apart."""
+    return np.asarray(np.searchsorted(np.ravel(spans), offsets, side="right") % 2 == 1)
 
 
 def _may_open(text: str, forms: list[str], starts: Ints, spaced: Flags, language: Language) -> Flags:
@@ -142,4 +166,5 @@ def punctuated_sentences(words: Words) -> Flags:
         after_stop[index + 1] = form in words.language.stops or (
             after_stop[index] and form in words.language.quotes
         )
-    return after_stop & np.array([not form[0].islower() for form in words.forms], np.bool_)
+    is_capital = np.array([not form[0].islower() for form in words.forms], np.bool_)
+    return (after_stop & is_capital & ~words.in_note_mark) | words.opens_sentence

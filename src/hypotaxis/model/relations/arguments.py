@@ -3,6 +3,7 @@
 import numpy as np
 
 from hypotaxis.model.relations.inputs import CANDIDATES, REACH
+from hypotaxis.model.stage import softmax
 from hypotaxis.text.words import Flags, Floats, Ints
 
 _SHORTLIST = 6
@@ -31,3 +32,9 @@ def best_arguments(edges: Floats, reachable: Flags, explicit: Flags) -> tuple[In
     rows, chosen = np.arange(len(edges)), totals.argmax(1)
     extents = np.stack([part[rows, chosen] for part in (first1, last1, first2, last2)], 1)
     return extents, np.isfinite(totals[rows, chosen])
+
+
+def argument_chances(edges: Floats, reachable: Flags, extents: Ints) -> Floats:
+    """The probability of all four edges, for each of the answers of `best_arguments`."""
+    chances = softmax(np.where(reachable[..., None], edges, -np.inf).transpose(0, 2, 1))
+    return np.asarray(np.take_along_axis(chances, extents[..., None] + REACH, 2).prod((1, 2)))

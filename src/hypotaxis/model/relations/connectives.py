@@ -19,6 +19,7 @@ class Connective:
     """Runs of words."""
     cue: int
     """The word whose EDU holds Arg2."""
+    chance: float
 
     def spans(self, words: Words) -> tuple[Span, ...]:
         return tuple(words.span(piece.start, piece.stop) for piece in self.pieces)
@@ -40,12 +41,13 @@ def find_connectives(probabilities: Floats, words: Words, units: Units) -> list[
     for piece in pieces:
         pair = pairs.get(" ".join(words.forms[piece.start : piece.stop]).lower())
         half = _first_half(piece, pair, words, units) if pair else None
+        chance = 1 - float(probabilities[piece, OUTSIDE].max())
         earlier = found.get(half.start) if half else None
         leads = pair is not None and pair.first_half_leads
         if half is None or (leads and not earlier) or (earlier and len(earlier.pieces) > 1):
-            found[piece.start] = Connective((piece,), piece.start)
+            found[piece.start] = Connective((piece,), piece.start, chance)
         else:
-            found[half.start] = Connective((half, piece), (half if leads else piece).start)
+            found[half.start] = Connective((half, piece), (half if leads else piece).start, chance)
     return list(found.values())
 
 

@@ -10,9 +10,12 @@ from torch import nn
 
 from hypotaxis.document import Document, Relation
 from hypotaxis.document.schemes import senses_at
+from hypotaxis.evaluation.relations import relations_right
 from hypotaxis.model.lessons import IGNORED, IMPOSSIBLE, Decision, Decisions, Lesson, TaskLearner
+from hypotaxis.model.logistic import Weights, fit_weights
 from hypotaxis.model.recipe import JointRecipe
 from hypotaxis.model.relations import inputs
+from hypotaxis.model.relations.confidence import link_features
 from hypotaxis.model.relations.connectives import FIRST_WORD, LATER_WORD
 from hypotaxis.model.relations.counts import counted_task, labelled_relations
 from hypotaxis.model.relations.heads import LinkScorer, SenseScorer
@@ -104,12 +107,27 @@ class RelationLearner(TaskLearner[Relations, RelationTargets]):
             self._right_classes(relations),
             np.array([r.type == "explicit" for r in relations]),
         )
-        return self.task.model_copy(
+        task = self.task.model_copy(
             update={
                 "explicit_temperature": best_temperature(scores[is_explicit], right[is_explicit]),
                 "implicit_temperature": best_temperature(scores[~is_explicit], right[~is_explicit]),
             }
         )
+        return task.model_copy(
+            update={"overall_weights": overall_weights(task, [parse for parse, _ in gold])}
+        )
+
+
+def overall_weights(task: Relations, dev: Sequence[Parse]) -> Weights:
+    links = [task.labelled_links(parse) for parse in dev]
+    right = [
+        is_right
+        for parse, own in zip(dev, links, strict=True)
+        for is_right in relations_right(
+            parse.given, replace(parse.result, relations=tuple(k.relation for k in own))
+        )
+    ]
+    return fit_weights([link_features(own) for own in links], np.array(right)) if right else {}
 
 
 def best_temperature(scores: Floats, right: Flags) -> float:

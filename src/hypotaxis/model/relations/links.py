@@ -6,12 +6,14 @@ import numpy as np
 
 from hypotaxis.document import Relation, Span, spans
 from hypotaxis.document.layers import RelationType
-from hypotaxis.model.relations.arguments import best_arguments
+from hypotaxis.model.relations.arguments import argument_chances, best_arguments
+from hypotaxis.model.relations.confidence import Link
 from hypotaxis.model.relations.connectives import Connective, find_connectives
 from hypotaxis.model.relations.inputs import LINK_TYPES, LINKS, NO_CUE, anchors_of, link_questions, reachable
 from hypotaxis.model.stage import blocks, softmax
 from hypotaxis.model.task import Parse
-from hypotaxis.text.words import Ints
+from hypotaxis.text.layout import verbatim_spans
+from hypotaxis.text.words import Ints, Words
 
 CONNECTIVES = "connectives"
 _ANCHORS_A_CALL = 256
@@ -23,31 +25,36 @@ def connectives_of(parse: Parse) -> list[Connective]:
     return find_connectives(softmax(parse.read.tags[CONNECTIVES]), parse.words, parse.units)
 
 
-def find_links(parse: Parse) -> list[Relation]:
-    """Relations without senses, in the order in which their later arguments start."""
+def find_links(parse: Parse) -> list[Link]:
+    """Relations without senses, in the order in which their later arguments start. Only prose has any."""
     connectives = {connective.cue: connective for connective in connectives_of(parse)}
     hosts, cues = anchors_of(parse.units, np.array(list(connectives), np.int64))
-    order = np.argsort(hosts, kind="stable")
-    found = [
-        _relation(parse, kind, extents, connectives.get(cue))
+    order, verbatim = np.argsort(hosts, kind="stable"), spans.SpanIndex(verbatim_spans(parse.words.blocks))
+    return [
+        link
         for block in blocks(len(order), _ANCHORS_A_CALL)
-        for cue, kind, extents in _link(parse, hosts[order[block]], cues[order[block]])
+        for link in _links(parse, hosts[order[block]], cues[order[block]], connectives)
+        if (own := link.relation).arg1 and own.arg2
+        if not verbatim.touching_any(own.arg1 + own.arg2 + own.connective)
     ]
-    return [relation for relation in found if relation.arg1 and relation.arg2]
 
 
-def _link(parse: Parse, hosts: Ints, cues: Ints) -> Iterator[tuple[int, RelationType, Ints | None]]:
+def _links(parse: Parse, hosts: Ints, cues: Ints, connectives: dict[int, Connective]) -> Iterator[Link]:
     scores = parse.runner.run(LINKS, link_questions(parse.read, parse.context, parse.units, hosts, cues))
     types, is_explicit = softmax(scores.types), cues != NO_CUE
     rows = np.flatnonzero(is_explicit | ((types[:, 0] < _MOST_DOUBT) & (hosts > 0)))
-    extents, are_valid = best_arguments(
-        scores.edges[rows], reachable(parse.units, hosts[rows]), is_explicit[rows]
-    )
-    for row, extent, is_valid in zip(rows.tolist(), extents + hosts[rows, None], are_valid, strict=True):
-        if is_explicit[row]:
-            yield int(cues[row]), "explicit", extent if is_valid else None
+    edges, are_near = scores.edges[rows], reachable(parse.units, hosts[rows])
+    extents, are_valid = best_arguments(edges, are_near, is_explicit[rows])
+    chances = (argument_chances(edges, are_near, extents) * are_valid).tolist()
+    for row, extent, is_valid, chance in zip(
+        rows, extents + hosts[rows, None], are_valid, chances, strict=True
+    ):
+        if connective := connectives.get(int(cues[row])):
+            relation = _relation(parse, "explicit", extent if is_valid else None, connective)
+            yield Link(relation, connective.chance, chance)
         elif is_valid:
-            yield NO_CUE, LINK_TYPES[1 + int(types[row, 1:].argmax())], extent
+            kind = 1 + int(types[row, 1:].argmax())
+            yield Link(_relation(parse, LINK_TYPES[kind], extent, None), float(types[row, kind]), chance)
 
 
 def _relation(
@@ -69,4 +76,16 @@ def _relation(
         spans.subtract(parse.given.text, [outer], [*pieces, *([inner] if outer[0] < inner[0] else [])])
         for outer, inner in ((first, second), (second, first))
     )
-    return Relation(kind, arg1, arg2, connective=pieces)
+    return Relation(kind, _from_first_word(words, arg1), _from_first_word(words, arg2), connective=pieces)
+
+
+def _from_first_word(words: Words, pieces: tuple[Span, ...]) -> tuple[Span, ...]:
+    """A connective that is taken out leaves its comma behind."""
+    kept = []
+    for start, end in pieces:
+        word = int(words.ends.searchsorted(start, "right"))
+        while word < len(words) and words.forms[word] in words.language.trailing:
+            word += 1
+        if word < len(words) and words.starts[word] < end:
+            kept.append((int(words.starts[word]), end))
+    return tuple(kept)

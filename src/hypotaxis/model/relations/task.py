@@ -5,9 +5,13 @@ from dataclasses import replace
 from typing import ClassVar, Self
 
 import numpy as np
+from pydantic import Field, field_validator
 
 from hypotaxis.document import Document, Relation, spans
 from hypotaxis.document.layers import TYPES_WITH_SENSES
+from hypotaxis.document.schemes import senses_at
+from hypotaxis.model.logistic import Weights, chances, check_names
+from hypotaxis.model.relations.confidence import LINK_FEATURES, Link, link_features
 from hypotaxis.model.relations.connectives import CONNECTIVE_TAGS
 from hypotaxis.model.relations.inputs import LINKS, SENSES, SenseScores, sense_questions
 from hypotaxis.model.relations.links import CONNECTIVES, connectives_of, find_links
@@ -26,12 +30,48 @@ class Relations(Task, SenseChooser):
     layers = ("relations",)
     learner = "hypotaxis.model.relations.learn:RelationLearner"
 
+    overall_weights: Weights = Field(default_factory=dict)
+
+    @field_validator("overall_weights")
+    @classmethod
+    def _check_weights(cls, weights: Weights) -> Weights:
+        return check_names(weights, LINK_FEATURES)
+
     def predict(self, parse: Parse) -> Document:
-        given = parse.given.relations or () if parse.request.keep == "arguments" else find_links(parse)
-        return replace(parse.result, relations=self._with_senses(parse, given))
+        if parse.request.keep == "arguments":
+            return replace(parse.result, relations=self._with_senses(parse, parse.given.relations or ()))
+        links = self.labelled_links(parse)
+        relations = [link.relation for link in links]
+        if self.overall_weights:
+            overall = chances(link_features(links), self.overall_weights).tolist()
+            relations = [
+                replace(r, overall_confidence=round(p, 3)) for r, p in zip(relations, overall, strict=True)
+            ]
+        return replace(parse.result, relations=tuple(relations))
+
+    def labelled_links(self, parse: Parse) -> list[Link]:
+        """An implicit relation goes if a connective already says as much of its arguments."""
+        found = find_links(parse)
+        relations = self._with_senses(parse, [link.relation for link in found])
+        units = spans.SpanIndex(parse.words.spans_from(parse.units.firsts))
+
+        def claim(relation: Relation) -> tuple[object, ...]:
+            edges = sorted(
+                (units.at(arg[0][0]), units.at(arg[-1][1] - 1)) for arg in (relation.arg1, relation.arg2)
+            )
+            return *edges, *senses_at(relation.senses, 1)
+
+        marked = {claim(relation) for relation in relations if relation.type == "explicit"}
+        return [
+            link._replace(relation=relation)
+            for link, relation in zip(found, relations, strict=True)
+            if relation.type != "implicit" or claim(relation) not in marked
+        ]
 
     def _with_senses(self, parse: Parse, relations: Sequence[Relation]) -> tuple[Relation, ...]:
-        labelled = [replace(relation, senses=(), confidence=None) for relation in relations]
+        labelled = [
+            replace(relation, senses=(), confidence=None, overall_confidence=None) for relation in relations
+        ]
         if places := [i for i, relation in enumerate(relations) if relation.type in TYPES_WITH_SENSES]:
             wanted = [labelled[place] for place in places]
             scores = self.sense_scores(parse, _with_connectives(parse, wanted))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hypotaxis.text.units import Units
-from hypotaxis.text.words import BLOCK_START, EDU_START, INSIDE, SENTENCE_START, Floats, Ints, Words
+from hypotaxis.text.words import BLOCK_START, EDU_START, INSIDE, SENTENCE_START, Flags, Floats, Ints, Words
 
 LONGEST_EDU = 80
 _SHORTEST_PART = 4
@@ -12,7 +12,9 @@ _LEAST_CHANCE = 1e-6
 
 def start_probabilities(probabilities: Floats, words: Words) -> Floats:
     """The chance that a unit starts at each word, once the layout has had its say."""
-    starts = np.where(words.opens_block, 1, (1 - probabilities[:, INSIDE]) * words.may_open)
+    starts = np.where(
+        words.opens_block | words.opens_sentence, 1, (1 - probabilities[:, INSIDE]) * words.may_open
+    )
     return starts.astype(np.float32)
 
 
@@ -30,7 +32,7 @@ def find_boundaries(probabilities: Floats, words: Words) -> Ints:
                 + starts[first + _SHORTEST_PART : first + LONGEST_EDU - _SHORTEST_PART].argmax()
             )
             opens[first] = words.may_open[first]
-    kinds = np.where(opens_sentence(probabilities), SENTENCE_START, EDU_START)
+    kinds = np.where(opens_sentence(probabilities, words), SENTENCE_START, EDU_START)
     return np.where(words.opens_block, BLOCK_START, kinds) * opens
 
 
@@ -49,9 +51,10 @@ def with_quoted_sentences(units: Units, words: Words) -> Units:
     return Units(units.firsts, units.ends, boundaries)
 
 
-def opens_sentence(probabilities: Floats) -> np.ndarray:
+def opens_sentence(probabilities: Floats, words: Words) -> Flags:
     """Whether a unit that starts at a word would also start a sentence."""
-    return np.asarray(probabilities[:, SENTENCE_START] > probabilities[:, EDU_START])
+    is_likely = probabilities[:, SENTENCE_START] > probabilities[:, EDU_START]
+    return np.asarray((is_likely & ~words.in_note_mark) | words.opens_sentence)
 
 
 def extent_log_probabilities(starts: Floats, firsts: Ints) -> Floats:

@@ -43,7 +43,7 @@ class Segments(Task):
         paragraphs, sentences = find_paragraphs(given.text), None
         by_sentence = parse.request.units == "sentences"
         if parse.request.keep == "edus":
-            units = given_units(given, words, decode.opens_sentence(probabilities))
+            units = given_units(given, words, decode.opens_sentence(probabilities, words))
             places = [edu.span for edu in given.edus or ()]
             paragraphs, sentences = given.paragraphs or _groups_at(places, paragraphs), given.sentences
         else:

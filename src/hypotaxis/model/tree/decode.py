@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hypotaxis.text.words import SENTENCE_START, Floats, Ints
+from hypotaxis.text.words import Floats, Ints
 
 # Scoring every split of every span is quadratic. A span wider than any in a treebank is therefore
 # split at one of a few strong boundaries near its middle.
@@ -28,14 +28,12 @@ def all_splits(spans: Ints) -> tuple[Ints, Ints]:
     return np.stack([spans[owners, 0], middles, spans[owners, 1]], 1), owners
 
 
-def split_top_down(
-    boundaries: Ints, score: Callable[[Ints], Floats], *, sentences_whole: bool = False
-) -> list[Level]:
-    """`boundaries` has the type of the boundary before each unit."""
+def split_top_down(boundaries: Ints, nesting: Ints, score: Callable[[Ints], Floats]) -> list[Level]:
+    """The first two hold the type and the depth of nesting of the boundary before each unit."""
     levels = []
     spans = np.array([[0, len(boundaries) - 1]])
     while len(spans := spans[spans[:, 1] > spans[:, 0]]):
-        splits, owners = _candidates(spans, boundaries, sentences_whole)
+        splits, owners = _candidates(spans, boundaries, nesting)
         starts = np.searchsorted(owners, np.arange(len(spans)))
         scores = score(splits)
         shifted = scores - np.maximum.reduceat(scores, starts)[owners]
@@ -45,15 +43,13 @@ def split_top_down(
     return levels
 
 
-def _candidates(spans: Ints, boundaries: Ints, sentences_whole: bool) -> tuple[Ints, Ints]:
+def _candidates(spans: Ints, boundaries: Ints, nesting: Ints) -> tuple[Ints, Ints]:
     splits, owners = all_splits(spans)
     strengths = boundaries[splits[:, 1] + 1]
     starts = np.searchsorted(owners, np.arange(len(spans) + 1))
-    allowed = np.ones(len(splits), np.bool_)
-    if sentences_whole:
-        strongest = np.maximum.reduceat(strengths, starts[:-1])[owners]
-        allowed = (strengths >= SENTENCE_START) | (strongest < SENTENCE_START)
-    for span in np.flatnonzero(np.diff(starts) > _WIDEST):
+    depths = nesting[splits[:, 1] + 1]
+    allowed = depths == np.minimum.reduceat(depths, starts[:-1])[owners]
+    for span in np.flatnonzero(np.bincount(owners, allowed) > _WIDEST):
         members = starts[span] + np.flatnonzero(allowed[starts[span] : starts[span + 1]])
         central = members[len(members) // 4 : len(members) - len(members) // 4]
         allowed[members] = False

@@ -16,7 +16,8 @@ from hypotaxis.model.tree.confidence import ARC_FEATURES, arc_confidences, arc_f
 from hypotaxis.model.tree.decode import split_top_down
 from hypotaxis.model.tree.inputs import LABELS, SPLITS, LabelScores, label_questions, split_questions
 from hypotaxis.model.tree.labels import Arcs, TreeLabel, between_sentences, label_bottom_up
-from hypotaxis.text.words import Floats, Ints
+from hypotaxis.model.tree.nesting import nesting_depths, unit_ranks
+from hypotaxis.text.words import SENTENCE_START, Floats, Ints
 
 _SPLITS_A_CALL = 1024
 
@@ -67,11 +68,14 @@ class Tree(Task):
             calls = (split_questions(context, units, splits[b]) for b in blocks(len(splits), _SPLITS_A_CALL))
             return np.concatenate([runner.run(SPLITS, call).scores for call in calls])
 
-        by_sentence = parse.request.units == "sentences"
-        levels = split_top_down(units.boundaries[:-1], score_splits, sentences_whole=by_sentence)
+        layout, starts = parse.words.blocks or (), parse.words.starts[units.firsts]
+        nesting, boundaries = nesting_depths(layout, starts), units.boundaries[:-1]
+        if parse.request.units == "sentences":
+            nesting = np.where(boundaries < SENTENCE_START, nesting.max() + 1, nesting)
+        levels, ranks = split_top_down(boundaries, nesting, score_splits), unit_ranks(layout, starts)
         coarse = parse.settings.label_set.coarse_class
         classes = [(direction, coarse(label)) for direction, label in self.labels]
-        return label_bottom_up(len(units), levels, classes, lambda *rows: label_chances(parse, *rows))
+        return label_bottom_up(levels, nesting, ranks, classes, lambda *rows: label_chances(parse, *rows))
 
     def output_rows(self) -> dict[str, list[object]]:
         return {"labels.by_halves.2": [*self.labels, "continues"], "labels.by_heads.2": [*self.labels]}
