@@ -150,6 +150,13 @@ def test_a_wrong_limit_gets_422_before_any_parsing(options, cause):
     assert response.status_code == 422 and cause in response.json()["detail"]
 
 
+def test_chunks_that_would_repeat_a_large_meta_too_often_are_refused(parser, monkeypatch):
+    monkeypatch.setattr("hypotaxis.integrations.server.app._MAX_CHUNK_CHARACTERS", 100_000)
+    body = {"text": ORCHARD, "meta": {"note": "a" * 10_000}}
+    answers = [local_client(parser).post("/chunk", json=body | {"max_words": size}) for size in (1, 30)]
+    assert [answer.status_code for answer in answers] == [422, 200]
+
+
 def test_a_file_is_viewed_from_its_bytes_alone(client, tmp_path):
     (tmp_path / "notes.txt").write_text("What is on the disk.")
     page = client.post("/view", params={"name": str(tmp_path / "notes.txt")}, content=b"What was sent.").text

@@ -145,5 +145,6 @@ def test_files_are_dropped_on_the_page_or_the_result_or_chosen(page, site, tmp_p
     (tmp_path / "rows.csv").write_text("question,answer\nWhy did you leave?,We left as it rained.\n")
     page.find("#file").send_keys(str(tmp_path / "rows.csv"))
     assert "answer" in status(page)
-    page.find("#column").send_keys("answer\n")
+    page.find("#column").send_keys("answer")
+    page.press("Use it")
     assert result(page) == "We left as it rained."

@@ -42,7 +42,8 @@ def view(
     if is_svg:
         job.write(job.with_trees(), FORMATS["svg"], output)
         return
-    references = gold and list(documents_at(gold, o.Reading(encoding=reading.encoding), split, as_gold=True))
+    gold_reading = o.Reading(encoding=reading.encoding)
+    references = list(documents_at(gold, gold_reading, split, as_gold=True)) if gold else None
     page = html_page(list(job.with_trees()), references, job.failures)
     pages = [page] if page else []
     if output or not pages or not sys.stdout.isatty():

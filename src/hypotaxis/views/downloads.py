@@ -2,7 +2,9 @@
 
 import base64
 import gzip
+from dataclasses import replace
 from itertools import chain
+from pathlib import PurePath
 
 from hypotaxis.document import Document
 from hypotaxis.errors import collected_warnings
@@ -17,6 +19,8 @@ _LAYERS = (Query("tree"), Query("relations"))
 
 def downloads_of(document: Document) -> dict[str, str]:
     """By extension, each gzipped and in base 64."""
+    # A page gets passed on, and should not tell of its maker's folders.
+    document = replace(document, source=document.source and PurePath(document.source).name)
     rows = chain(*(find_rows(document, query) for query in _LAYERS))
     columns = [column for query in _LAYERS for column in query.columns]
     files = {"json": json_document.write(document), "csv": "".join(table_text(rows, "csv", columns))}

@@ -16,7 +16,7 @@ from hypotaxis.views.downloads import downloads_of
 from hypotaxis.views.pieces import Pieces
 from hypotaxis.views.tree_data import tree_data
 
-_OUTLINE_DEPTHS = (1, 2, 3, sys.maxsize)
+_FURTHER_DEPTHS = (2, 3, sys.maxsize)
 _ITEM_MARKER = re.compile(r"(?:[-*+•◦▪‣–>]|\(?\w{1,5}(?:\.\d+)*[.)])\s")
 
 
@@ -59,15 +59,18 @@ def _blocks_between(document: Document, edus: SpanIndex) -> list[Block]:
 
 
 def _outline(document: Document, pieces: Pieces) -> dict[str, Any]:
-    def entry(item: OutlineEntry) -> tuple[object, ...]:
-        return pieces.run(item.span), item.edu, item.depth, item.role, item.label
+    def entry(item: OutlineEntry) -> dict[str, Any]:
+        place = {"run": pieces.run(item.span), "unit": item.edu, "depth": item.depth}
+        return place | {"text": item.text, "role": item.role, "label": item.label}
 
-    outlines = [find_outline(document, depth) for depth in _OUTLINE_DEPTHS]
-    by_size = {len(outline.entries): outline for outline in outlines}
+    outlines = [find_outline(document)]
+    for depth in _FURTHER_DEPTHS:
+        if outlines[-1].hidden and (deeper := find_outline(document, depth)).hidden < outlines[-1].hidden:
+            outlines.append(deeper)
     return {
         "title": outlines[0].title,
         "candidates": [entry(item) for item in outlines[0].candidates],
-        "levels": [[entry(item) for item in outline.entries] for outline in by_size.values()],
+        "levels": [[entry(item) for item in outline.entries] for outline in outlines],
     }
 
 

@@ -16,8 +16,9 @@ from hypotaxis.api import uses
 from hypotaxis.api.io import dumps
 from hypotaxis.api.parser import Parser
 from hypotaxis.document import Document
-from hypotaxis.errors import HypotaxisError
+from hypotaxis.errors import HypotaxisError, UsageError
 from hypotaxis.formats.json_document import to_dict
+from hypotaxis.formats.json_text import dump_json
 from hypotaxis.integrations.server.answers import answer, json_answer, text_answer
 from hypotaxis.integrations.server.bodies import ChunkBody, ParseBody, SummaryBody, Texts, Upload
 from hypotaxis.integrations.server.description import FILE_BODY, responses
@@ -26,6 +27,8 @@ from hypotaxis.progress import Report
 from hypotaxis.uses.chunks import find_chunks
 from hypotaxis.views.page import html_page
 
+# Each chunk repeats the id, the meta and its headings, so a small request could ask for gigabytes.
+_MAX_CHUNK_CHARACTERS = 200_000_000
 _MEDIA_TYPES = {
     "html": "text/html",
     "svg": "image/svg+xml",
@@ -85,13 +88,18 @@ def create_app(
     @app.post("/chunk", responses=responses())
     async def chunk(body: ChunkBody, request: Request) -> Response:
         """A list of chunks, each with `id`, `spans`, `text`, `meta` and `headings`."""
-        limit = body.limit(tokenizer)
+        limit, room = body.limit(tokenizer), _MAX_CHUNK_CHARACTERS
 
         def work(document: Document, report: Report) -> object:
-            return [
-                part.to_dict()
-                for part in find_chunks(with_tree(document, report), limit, context=body.context)
-            ]
+            nonlocal room
+            parts = find_chunks(with_tree(document, report), limit, context=body.context)
+            chunks = [part.to_dict() for part in parts]
+            for item in chunks:
+                if (room := room - len(dump_json(item))) < 0:
+                    raise UsageError(
+                        "the chunks would be too large in all. Raise the limit, or send less `meta`."
+                    )
+            return chunks
 
         return await answer_each(request, body, work)
 

@@ -10,7 +10,7 @@ class Analysis {
       tree.title = this.isComparison ? ["Predicted", "Gold"][side] : null;
       tree.units.forEach((unit, index) => Object.assign(unit, { tree, index, number: index + 1, above: tree.units[unit.head] }));
     });
-    this.claim = this.units.filter((unit) => this.outline && overlap(unit.run, this.outline.levels[0][0][0]));
+    this.claim = this.units.filter((unit) => this.outline && overlap(unit.run, this.outline.levels[0][0].run));
     this.relations = this.relations.map((relation) =>
       ({ ...relation, kind: "relation", units: relation.units.map((index) => this.units[index]) }));
     this.edges = this.trees.flatMap((tree) => tree.edges = tree.edges.map((edge) => ({

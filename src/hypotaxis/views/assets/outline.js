@@ -20,16 +20,16 @@ class OutlineView {
     refill(this.panel,
       title && html("h2", { dir: "auto" }, title),
       this.row(claim, candidates.length ? "Central claim, probably" : "Central claim", "entry central"),
-      points.map((entry) => this.row(entry, `${entry[3]} ${entry[2] > 1 ? "the point above" : "the claim"}`, "entry")),
+      points.map((entry) => this.row(entry, `${entry.role} ${entry.depth > 1 ? "the point above" : "the claim"}`, "entry")),
       candidates.length > 0 && html("p", { class: "quiet" }, "The parser is unsure of the central claim. It could also be:"),
       candidates.map((entry) => this.row(entry, null, "entry candidate")));
     this.show(this);
   }
 
-  row([run, unit, depth, , label], role, name) {
+  row({ run, unit, depth, label, text }, role, name) {
     const element = html("div", { ...ITEM, class: name, "data-unit": unit, style: `--depth: ${Math.min(depth, 6)}` },
       role && html("div", { class: "role" }, role, label && technical(` ${label}`)),
-      html("div", { class: "sentence", dir: "auto" }, this.analysis.quote([run]).textContent));
+      html("div", { class: "sentence", dir: "auto" }, text));
     this.rows.push({ run, element });
     return element;
   }

@@ -1,7 +1,7 @@
 // One document: its views under their tabs, with one selection among them.
 class Viewer {
-  // From this width the text has a place of its own, and needs no tab.
-  static WIDE = matchMedia("(min-width: 56rem)");
+  // From this width the text has a place of its own, and needs no tab. Firefox updates a kept query only after `resize`.
+  static isWide = () => matchMedia("(min-width: 56rem)").matches;
 
   constructor(root, analysis, tab) {
     const select = (unit, note) => this.select(unit, note), { outline, units, relations, edges, signals } = analysis;
@@ -36,12 +36,12 @@ class Viewer {
 
   // The outline and the lists may not have the unit, and a narrow window has no text beside them.
   goTo(unit) {
-    if (!Viewer.WIDE.matches && !(this.views[this.tab] instanceof TreeView)) this.tab = "Text";
+    if (!Viewer.isWide() && !(this.views[this.tab] instanceof TreeView)) this.tab = "Text";
     this.select(unit);
   }
 
   refresh() {
-    const isWide = Viewer.WIDE.matches, name = isWide && this.tab === "Text" ? this.tabs[0].dataset.view : this.tab;
+    const isWide = Viewer.isWide(), name = isWide && this.tab === "Text" ? this.tabs[0].dataset.view : this.tab;
     if (!this.views[name]) this.root.firstChild.after((this.views[name] = this.makers[name]()).element);
     const shown = new Set([this.views[name], isWide && this.text].filter(Boolean));
     for (const view of [this.text, ...Object.values(this.views)]) view.element.hidden = !shown.has(view);

@@ -15,7 +15,7 @@ async function submit(address, body, sent) {
   try {
     const answer = await requestPage(address, body);
     if (!answer) return;
-    result.show(answer, sent === null ? body.name : "an earlier text");
+    result.show(answer, sent === null ? body.name : "the text as it was last parsed");
     parsedText = sent;
     noteEdit();
     say("");
@@ -63,11 +63,9 @@ picker.addEventListener("change", () => {
   openFiles([...picker.files]);
   picker.value = "";
 });
-column.addEventListener("change", () => openFiles([tableFile]));
-column.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter") return;
+table.addEventListener("submit", (event) => {
   event.preventDefault();
-  column.blur();
+  openFiles([tableFile]);
 });
 for (const name of ["dragover", "dragleave", "drop"]) {
   addEventListener(name, (event) => {

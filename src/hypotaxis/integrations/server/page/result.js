@@ -18,7 +18,7 @@ class Result {
     this.frame.srcdoc = page + Result.HAND_OVER;
     this.holder.replaceChildren(this.frame);
     this.warnings.replaceChildren(...warnings.map((warning) => Object.assign(document.createElement("li"), { textContent: `Warning: ${warning}` })));
-    this.notice.textContent = `This result is old: it is that of ${subject}.`;
+    this.notice.textContent = `This is an old result, for ${subject}.`;
     this.markOld(false);
   }
 
