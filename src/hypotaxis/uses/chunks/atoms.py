@@ -11,7 +11,9 @@ from hypotaxis.errors import UsageError
 from hypotaxis.text.layout import LINE
 from hypotaxis.uses.chunks.limit import Limit
 
-_BRACKETS = r"\[[^\[\]\n]{1,30}\](?!\()| \[(?:\^\w{1,30}|\d[\d, –-]{0,30}|citation needed|note \d{1,3})\](?!\()"
+# After a space, brackets are as likely to open the next sentence, so only these count.
+_PLAIN_NOTE = r"\^\w{1,30}|\d[\d, –-]{0,30}|citation needed|note \d{1,3}"
+_BRACKETS = rf"(?:\[[^\[\]\n]{{1,30}}\]| \[(?:{_PLAIN_NOTE})\])(?!\()"
 _MARK = rf"{_BRACKETS}|\(\d{{1,3}}\)|[⁰¹²³⁴-⁹*†‡]{{1,9}}|\d{{1,3}}(?:[,–-]\d{{1,3}}){{0,9}}(?!\w)"
 _NOTED = regex.compile(rf"\w?[.!?…。！？,;:][\"'”’»)」]{{0,3}}(?:{_MARK}){{1,9}}|\w(?:{_BRACKETS}){{1,9}}")
 _GRAPHEME = regex.compile(r"\X")
@@ -43,7 +45,9 @@ class Atoms(spans.SpanIndex):
             return
         parts = spans.trim_all(piece, (line.span() for line in LINE.finditer(piece)))
         if len(parts) == 1:
-            parts = spans.split_at_spaces(piece)
+            words = spans.split_at_spaces(piece)
+            free = [index for index, (low, _) in enumerate(words) if not self.parts_a_note(start + low)]
+            parts = spans.group(words, free) if any(free) else words
         if len(parts) == 1:
             middle = self._middle(start, end) - start
             parts = ((0, middle), (middle, len(piece)))

@@ -25,10 +25,9 @@ class Costs:
     """For a cut inside an EDU, between EDUs, between sentences, and between blocks."""
     within_thread: float = 0.6
     after_heading: float = 0.5
-    # GUM has no tables or note marks, so these were set by reading chunks.
+    # GUM has no tables, so this was set by reading chunks.
     against_layout: float = 6.0
     """For a cut after a marked heading or between rows. Twice, after a header or inside a row or code."""
-    inside_note: float = 100.0
 
 
 def cut_costs(document: Document, atoms: Atoms, around: Surroundings, costs: Costs) -> list[float]:
@@ -49,8 +48,6 @@ def cut_costs(document: Document, atoms: Atoms, around: Surroundings, costs: Cos
             found[atom] += 2 * costs.against_layout
         elif header and header is around.header_at(start):
             found[atom] += costs.against_layout * (1 + (before is header))
-        if atoms.parts_a_note(start):
-            found[atom] += costs.inside_note
     return found
 
 
