@@ -1,6 +1,6 @@
 """A text's central claim, and the sentences that its parts rest on."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -8,9 +8,9 @@ from hypotaxis.document import Document, Span, nodes, spans
 from hypotaxis.document.schemes import coarse_class
 from hypotaxis.text.sections import heading_text
 from hypotaxis.uses.glossary import arc_meaning
-from hypotaxis.uses.sentences import sentences_of
+from hypotaxis.uses.sentences import Sentence, sentences_of
 
-SURE = 0.5
+_SURE = 0.5
 """Below this confidence in the root, the outline gives other candidates for the central claim."""
 _CANDIDATES = 2
 _SCREEN, _FEWEST = 12, 5
@@ -53,9 +53,8 @@ class Outline:
         return bool(self.candidates)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"id": self.id, "claim": self.claim and self.claim.text, "unsure": self.is_unsure} | asdict(
-            self
-        )
+        claim = self.claim and self.claim.text
+        return {"id": self.id, "claim": claim, "unsure": self.is_unsure} | asdict(self)
 
 
 def find_outline(document: Document, depth: int = 1) -> Outline:
@@ -66,9 +65,13 @@ def find_outline(document: Document, depth: int = 1) -> Outline:
     first = next((s.block for s in tree.sentences if s.is_prose or s.block.kind == "heading"), None)
     title = heading_text(document, first) if first and first.kind == "heading" else None
     confidence = tree.edus[tree.sentences[tree.top_down[0]].head].confidence
-    rivals = tree.rivals() if confidence is not None and confidence < SURE else []
+    rivals = tree.rivals() if confidence is not None and confidence < _SURE else []
     entries, candidates = tree.entries(tree.shown(depth)), tuple(map(tree.entry, rivals))
     return Outline(document.id, entries, title, confidence, candidates, len(tree.prose) - len(entries))
+
+
+def _may_make_a_point(sentence: Sentence) -> bool:
+    return sentence.is_prose and sentence.block.kind not in ("caption", "note")
 
 
 class _SentenceTree:
@@ -81,14 +84,9 @@ class _SentenceTree:
         for index in reversed(self.top_down):
             if (parent := self.sentences[index].parent) is not None:
                 self.weight[parent] += self.weight[index]
-        self.ranked = sorted(self.top_down, key=lambda index: -self.weight[index])
+        prose = [i for i in self.top_down if _may_make_a_point(self.sentences[i])] or self.top_down
+        self.ranked = sorted(prose, key=lambda index: -self.weight[index])
         """The sentences of prose, heaviest first, and so each before those that hang on it."""
-        left_out = ("caption", "note")
-        self.ranked = [
-            i
-            for i in self.ranked
-            if self.sentences[i].is_prose and self.sentences[i].block.kind not in left_out
-        ] or self.ranked
         self.prose, self.claim = set(self.ranked), self.ranked[0]
 
     def rivals(self) -> list[int]:
@@ -140,7 +138,10 @@ class _SentenceTree:
             arc = self.edus[self.sentences[links[index][1]].head]
             is_loose = arc.head is None or arc.relation == "joint-other"
             role = "makes a further point beside" if is_loose else arc_meaning(arc, self.document.scheme)
-            found.append(self.entry(index, found[parent].depth + 1, parent, role, arc.relation))
+            depth = found[parent].depth + 1
+            found.append(
+                replace(self.entry(index), depth=depth, parent=parent, role=role, label=arc.relation)
+            )
         return tuple(found)
 
     def _links(self, shown: set[int]) -> dict[int, tuple[int, int]]:
@@ -158,8 +159,7 @@ class _SentenceTree:
                 links[index] = links[parent] if is_listed or parent not in shown else (parent, index)
         return links
 
-    def entry(self, index: int, *place: Any) -> OutlineEntry:
+    def entry(self, index: int) -> OutlineEntry:
         sentence = self.sentences[index]
-        return OutlineEntry(
-            sentence.span, spans.one_line(self.document.text[slice(*sentence.span)]), sentence.head, *place
-        )
+        text = spans.one_line(self.document.text[slice(*sentence.span)])
+        return OutlineEntry(sentence.span, text, sentence.head)
