@@ -9,7 +9,7 @@ from common import TREE_COLUMNS, tree_row
 import hypotaxis
 from hypotaxis.document.alignment import move_onto
 from hypotaxis.document.spans import one_line
-from hypotaxis.model import parser as system
+from hypotaxis.model.encoder.windows import Encoder
 
 TREE_SETTINGS = {
     "raw": "raw text",
@@ -18,12 +18,19 @@ TREE_SETTINGS = {
     "edus_flat": "gold EDUs alone",
 }
 RELATION_SCORES = [
-    ("Gold arguments", "Explicit accuracy", "arguments", "explicit", "accuracy"),
-    ("Gold arguments", "Implicit accuracy", "arguments", "implicit", "accuracy"),
-    ("Gold arguments", "Implicit macro-F1", "arguments", "implicit", "macro_f1"),
     ("Raw text", "Connective F1", "raw", "connectives", "f1"),
     ("Raw text", "Arguments and sense, exact, F1", "raw", "end_to_end", "exact"),
     ("Raw text", "Arguments and sense, by overlap, F1", "raw", "end_to_end", "overlap"),
+    ("Gold arguments", "Explicit accuracy", "arguments", "explicit", "accuracy"),
+    ("Gold arguments", "Implicit accuracy", "arguments", "implicit", "accuracy"),
+    ("Gold arguments", "Implicit macro-F1", "arguments", "implicit", "macro_f1"),
+    ("Gold arguments", "Explicit accuracy, level 2", "level_2", "explicit", "accuracy"),
+    ("Gold arguments", "Implicit accuracy, level 2", "level_2", "implicit", "accuracy"),
+]
+UPPER_SCORES = [
+    ("Recall of constituents within a sentence, Full", "within_sentences", "full_recall"),
+    ("Recall of constituents above the sentence, Full", "above_sentences", "full_recall"),
+    ("The root is in the right sentence", "root", "right_sentence"),
 ]
 
 
@@ -34,15 +41,15 @@ def without_breaks(document):
 
 def reading_each_text_once():
     """Several settings give the encoder the same words, and it takes nearly all the time."""
-    read_words, known = system.read_words, {}
+    read_words, known = Encoder.read, {}
 
-    def remembered(words, *rest):
+    def remembered(encoder, words, *rest):
         key = (tuple(words.forms), words.shapes().tobytes())
         if key not in known:
-            known[key] = read_words(words, *rest)
+            known[key] = read_words(encoder, words, *rest)
         return known[key]
 
-    return mock.patch.object(system, "read_words", remembered)
+    return mock.patch.object(Encoder, "read", remembered)
 
 
 def all_scores(model, gold):
@@ -58,6 +65,7 @@ def all_scores(model, gold):
             "edus": scores(gold, "edus"),
             "edus_flat": scores(flat, "edus"),
             "arguments": scores(gold, "arguments"),
+            "level_2": scores(gold, "arguments", level=2),
         }
 
 
@@ -99,14 +107,19 @@ def main():
         ]
         for genre in by_genre[0]
     ]
-    errors = (f"{s['raw']['calibration']['error']:.1f} points for `{model}`" for model, s in results.items())
+    upper = [[name, *(own["raw"][part][key] for own in results.values())] for name, part, key in UPPER_SCORES]
+    errors = [
+        [name, *(scores["raw"][part]["error"] for scores in results.values())]
+        for name, part in (("Arcs", "calibration"), ("Relations, overall", "relation_calibration"))
+    ]
     sections = {
         "trees": common.table(["Model and input", *TREE_COLUMNS], trees),
         "relations": common.table(["Input", "Score", *names], relations),
         "genres": common.table(
             ["Genre", *(f"{n}, {s}" for n in names for s in ("segmentation", "Full"))], genres
         ),
-        "calibration": f"The calibration error of arcs from raw text is {' and '.join(errors)}.",
+        "upper": common.table(["From raw text", *names], upper),
+        "calibration": common.table(["Calibration error from raw text", *names], errors),
     }
     for section, text in sections.items():
         common.publish(options, "models.md", section, text)

@@ -9,22 +9,28 @@ import common
 import hypotaxis
 from hypotaxis.files import read_text
 from hypotaxis.model.folder import open_model
+from hypotaxis.model.parser import load
 from hypotaxis.model.system import Request
-from hypotaxis.systems.joint import loading
+from hypotaxis.model.tree.inputs import LABELS
 
 
 class OneOpinion:
-    """A scorer whose labels come from a node's two halves, or from their head EDUs, alone."""
+    """A runner whose labels come from a node's two halves, or from their head EDUs, alone."""
 
-    def __init__(self, scorer, from_heads):
-        self._scorer, self._from_heads, self.run_each = scorer, from_heads, scorer.run_each
+    def __init__(self, runner, from_heads):
+        self._runner, self._from_heads, self.run_each = runner, from_heads, runner.run_each
 
-    def run(self, stage, /, **inputs):
-        outputs = self._scorer.run(stage, **inputs)
-        if stage == "labels":
-            halves, heads = outputs[0][:, :-1], outputs[1]
+    def run(self, stage, inputs):
+        scores = self._runner.run(stage, inputs)
+        if stage is LABELS:
+            halves, heads = scores.labels_by_halves, scores.by_heads
             halves[:] = heads[:] = heads if self._from_heads else halves
-        return outputs
+        return scores
+
+
+def with_margin(encoder, margin):
+    own = encoder.settings.encoder.model_copy(update={"margin": margin})
+    return replace(encoder, settings=encoder.settings.model_copy(update={"encoder": own}))
 
 
 def figures(raw, given):
@@ -48,15 +54,15 @@ def main():
     cli = common.arguments(__doc__, "gum")
     cli.add_argument("--untaught", type=Path, required=True, help="a model made without unlabelled text")
     options = cli.parse_args()
-    system, dev = loading.load(open_model("default"), 2), list(hypotaxis.read_all(options.gum, split="dev"))
+    system, dev = load(open_model("default"), 2), list(hypotaxis.read_all(options.gum, split="dev"))
     changes = {
         f"with {margin} subwords of margin around its windows": {
-            "settings": system.settings.model_copy(update={"margin": margin})
+            "encoder": with_margin(system.encoder, margin)
         }
         for margin in (0, 16)
     } | {
-        "with labels from a node's halves alone": {"scorer": OneOpinion(system.scorer, from_heads=False)},
-        "with labels from its head EDUs alone": {"scorer": OneOpinion(system.scorer, from_heads=True)},
+        "with labels from a node's halves alone": {"runner": OneOpinion(system.runner, from_heads=False)},
+        "with labels from its head EDUs alone": {"runner": OneOpinion(system.runner, from_heads=True)},
     }
     rows = [
         ["`accurate`", *stored("accurate")],

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from statistics import fmean
-from types import SimpleNamespace
 
 import common
 import numpy as np
@@ -10,46 +9,49 @@ import torch
 
 import hypotaxis
 from hypotaxis.model.folder import open_model
+from hypotaxis.model.lessons import Lesson, decide, learner_class
+from hypotaxis.model.network import TorchRunner, make_heads
 from hypotaxis.model.system import Request
-from hypotaxis.nn.bridge import TorchScorer, tensors
-from hypotaxis.model.network import JointNetwork
+from hypotaxis.model.tree.heads import HeadFinder
 from hypotaxis.recipes import load_recipe
 from hypotaxis.registry import load_system
-from hypotaxis.training.batches import BatchMaker, draws
-from hypotaxis.training.joint.examples import make_example
-from hypotaxis.training.joint.forward import head_scores
-from hypotaxis.training.losses import gold_loss
+from hypotaxis.training.batches import make_example, with_noise
+from hypotaxis.training.losses import batch_loss, gold_loss
 
 TREE = Request("edus", only="tree")
 EPOCHS = 5
 LONG = 6
 
 
-def trained_heads(system, train, states, slots, seed):
+def trained_heads(system, train, reads, slots, seed):
     torch.manual_seed(seed)
     random, recipe = np.random.default_rng(seed), load_recipe("default")
-    sizes = system.settings.network_sizes() | {"slots": slots}
-    no_encoder = SimpleNamespace(config=SimpleNamespace(hidden_size=1))
-    network = JointNetwork(no_encoder, dropout=recipe.heads.dropout, syntax_tags=0, **sizes)
-    examples = [make_example(replace(d, relations=None, syntax=None), system.settings, {}) for d in train]
-    steps = [draw for _ in range(EPOCHS) for draw in draws(len(train), 1, random, are_gold=True)]
-    optimizer = torch.optim.AdamW(network.parameters(), recipe.training.learning_rate, fused=True)
+    settings, tasks = system.settings.model_copy(update={"slots": slots}), system.tasks[:2]
+    heads, finder = make_heads(settings, tasks, recipe.heads.dropout), HeadFinder(settings.width)
+    learners = [learner_class(task)(task, settings) for task in tasks]
+    examples = [make_example(document, settings, learners) for document in train]
+    steps = [index for _ in range(EPOCHS) for index in random.permutation(len(train))]
+    weights = [*heads.parameters(), *finder.parameters()]
+    optimizer = torch.optim.AdamW(weights, recipe.training.learning_rate, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(steps))
-    make_batch = BatchMaker(system.subwords, recipe, examples, [])
-    for draw in steps:
-        batch, words = make_batch(draw), torch.from_numpy(states[draw.indices[0]]).float()
-        inputs = tensors(batch.arrays)
-        scores = head_scores(network, words, inputs, batch.lengths)
-        gold_loss(scores, network.syntax(words), inputs, torch.empty(0)).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
+    for step, index in enumerate(steps):
+        example, read = with_noise(examples[index], random), reads[index]
+        tags = {name: torch.from_numpy(own) for name, own in read.tags.items()}
+        lesson = Lesson(example.words, example.units, torch.from_numpy(read[:]), tags, heads, step)
+        decisions = decide(learners, lesson, example.targets)
+        decisions |= learners[1].aide_decisions(finder, lesson, example.targets["tree"])
+        batch_loss([{name: gold_loss(own) for name, own in decisions.items()}]).backward()
+        torch.nn.utils.clip_grad_norm_(weights, 3.0)
         optimizer.step()
         optimizer.zero_grad()
         schedule.step()
-    return replace(system, scorer=TorchScorer(network))
+    return replace(system, runner=TorchRunner(heads, 1))
 
 
 def tree_scores(system, dev, texts):
-    parses = [system.complete(text, gold, TREE) for text, gold in zip(texts, dev, strict=True)]
+    for text in texts:
+        text.runner = system.runner
+    parses = [system.complete(text).result for text in texts]
     scores = hypotaxis.evaluate(dev, parses)
     long_arcs = [
         found.head == edu.head
@@ -67,11 +69,11 @@ def main():
     options = cli.parse_args()
     system = load_system(open_model(options.model), torch.get_num_threads())
     train, dev = (list(hypotaxis.read_all(options.gum, split=split)) for split in ("train", "dev"))
-    states = [system.segment(document, TREE).read.states for document in train]
-    texts = [system.segment(document, TREE) for document in dev]
+    reads = [system.start(document, Request()).read for document in train]
+    texts = [system.start(document, TREE) for document in dev]
     rows = []
     for name, slots in (("No memory", 0), ("20 slots", 20)):
-        heads = (trained_heads(system, train, states, slots, seed) for seed in range(options.seeds))
+        heads = (trained_heads(system, train, reads, slots, seed) for seed in range(options.seeds))
         runs = [tree_scores(trained, dev, texts) for trained in heads]
         rows.append([name, *map(common.mean_and_spread, zip(*runs, strict=True))])
     header = [f"New heads on `{options.model}`", "Full", "UAS", f"UAS of arcs over {LONG} EDUs or more"]

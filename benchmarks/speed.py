@@ -11,19 +11,10 @@ from unittest import mock
 import common
 
 import hypotaxis
-from hypotaxis.nn.bridge import TorchScorer
-from hypotaxis.model.onnx_runner import OnnxScorer
-from hypotaxis.model.relations.task import RelationFinder
-from hypotaxis.model.parser import JointSystem
+from hypotaxis.model.encoder.windows import Encoder
+from hypotaxis.model.tasks import TASKS
 
-STAGES = [
-    (OnnxScorer, "run", "Encoder"),
-    (TorchScorer, "run", "Encoder"),
-    (JointSystem, "attach", "Tree"),
-    (RelationFinder, "find", "Relations"),
-    (RelationFinder, "with_senses", "Relations"),
-    (JointSystem, "_with_threads", "Threads"),
-]
+STAGES = [(Encoder, "read"), *((task, "predict") for task in TASKS)]
 
 
 def warm_parser(model, threads):
@@ -51,19 +42,18 @@ def shares(model, texts):
         def wrapper(*arguments, **keywords):
             start = time.perf_counter()
             result = function(*arguments, **keywords)
-            if stage != "Encoder" or arguments[1] == "reader":
-                spent[stage] += time.perf_counter() - start
+            spent[stage] += time.perf_counter() - start
             return result
 
         return wrapper
 
     with ExitStack() as stack:
-        for owner, name, stage in STAGES:
-            stack.enter_context(mock.patch.object(owner, name, timed(getattr(owner, name), stage)))
+        for owner, name in STAGES:
+            stack.enter_context(mock.patch.object(owner, name, timed(getattr(owner, name), owner.__name__)))
         start = time.perf_counter()
         list(parser.parse_many(texts))
         total = time.perf_counter() - start
-    spent["Words, EDUs and the rest"] = total - spent.total()
+    spent["Words and the rest"] = total - spent.total()
     return {stage: 100 * seconds / total for stage, seconds in spent.items()}
 
 
