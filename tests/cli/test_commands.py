@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import hypotaxis
+from hypotaxis.cli import app
 from tests.support import CASES, COMMAND, ORCHARD, random_tree, run, story
 
 
@@ -170,3 +171,15 @@ def test_an_interrupted_run_showed_progress_and_leaves_no_file(stop, tmp_path):
     process.send_signal(stop)
     assert process.wait(30) == 128 + stop
     assert [path.name for path in tmp_path.iterdir()] == ["a.jsonl"]
+
+
+def test_chunks_of_a_mixed_folder_may_be_written_into_it_twice(tmp_path):
+    (tmp_path / "a.html").write_text("<h1>Frost</h1><p>It came in May.")
+    (tmp_path / "b.csv").write_text("key;note\nk1;It rained.\n")
+    (tmp_path / "c.txt").write_text("Not picked.")
+    output = tmp_path / "chunks.jsonl"
+    command = ["chunk", str(tmp_path), "--max-words", "50", "-o", str(output), "--include", "[ab].*"]
+    for _ in range(2):
+        assert not app([*command, "--text-column", "note", "--id-column", "key"], standalone_mode=False)
+        chunks = [json.loads(line) for line in output.read_text().splitlines()]
+        assert [(chunk["id"], chunk["headings"]) for chunk in chunks] == [("a", ["Frost"]), ("k1", [])]

@@ -36,9 +36,7 @@ def test_a_private_ray_reads_parquet_and_files_and_reports_bad_records(parser, t
     }
     assert sorted(done) == ["a", "note", "old/note", "page"]
     assert "package.json" in result.stderr and done["page"]["blocks"][0]["kind"] == "heading"
-    assert (
-        hypotaxis.to_dict(next(d for d in hypotaxis.read_all(tmp_path / "out") if d.id == "a")) == done["a"]
-    )
+    assert {d.id: hypotaxis.to_dict(d) for d in hypotaxis.read_all(tmp_path / "out")} == done
     assert done["a"] == hypotaxis.to_dict(parser.parse(hypotaxis.Document(ORCHARD, "a", meta={"year": 2020})))
     assert "row 2" in json.loads((tmp_path / "out" / "_errors.jsonl").read_text())["error"]
     other = run(*command, "--only", "edus")

@@ -15,6 +15,7 @@ from hypotaxis.cli.messages import Failures
 from hypotaxis.cli.options import Parsing, Reading
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
+from hypotaxis.formats.folders import is_our_output
 from hypotaxis.formats.format import Format
 from hypotaxis.formats.sources import STDIN
 from hypotaxis.parallel import ordered_map
@@ -75,6 +76,10 @@ class Job:
         """Annotated trees as they are, and parses of the rest."""
         return self.each(lambda document, report: ensure_tree(document, lambda: self.parser, report))
 
+    def _guard_for(self, output: Path) -> InputGuard:
+        """The chunks or page that an earlier run left in an input folder are no input."""
+        return InputGuard(filter(Path.is_file, self.inputs)) if is_our_output(output) else self._guard
+
     def write(self, documents: Iterable[Document], format: Format, output: str | None) -> None:
         if output in (None, STDIN):
             if format.is_folder:
@@ -83,14 +88,13 @@ class Job:
             self.print(Renderer(format, width).joined(documents, self.failures), None)
             return
         several = len(self.inputs) > 1 or self.inputs[0].is_dir() or str(output).endswith(("/", "\\"))
-        Output(Path(str(output)), Renderer(format), self._guard, self.failures).write(
-            documents, several=several
-        )
+        path = Path(str(output))
+        Output(path, Renderer(format), self._guard_for(path), self.failures).write(documents, several=several)
         self.failures.finish()
 
     def print(self, pieces: Iterator[str], output: str | None) -> None:
         if output and output != STDIN:
-            write_pieces(self._guard.check(Path(output)), pieces)
+            write_pieces(self._guard_for(Path(output)).check(Path(output)), pieces)
         for piece in pieces:
             with paused_progress():
                 sys.stdout.buffer.write(piece.encode("utf-8", "replace"))

@@ -17,9 +17,8 @@ from hypotaxis.formats.json_text import load_json
 from hypotaxis.formats.reading import Reading
 from hypotaxis.formats.registry import format_named, format_of
 
-# The keys that mark what `chunk`, `summarize`, `outline`, `find` and `stats` write.
+# The keys that mark what `outline`, `find` and `stats` write.
 _OUR_COLUMNS = (
-    {"id", "spans", "text"},
     {"id", "claim", "entries"},
     {"id", "layer", "label", "arg1_start"},
     {"group", "layer", "label", "count", "per_1000_words"},
@@ -86,15 +85,23 @@ def default_ids(files: list[Path], folder: Path) -> dict[Path, str]:
 
 def skips(path: Path, reading: Reading) -> bool:
     """Whether a folder's file, despite its extension, holds no documents. If so, this warns."""
-    reason = None
+    if reason := _reason_to_skip(path, reading):
+        warn(f"{path}: skipped, as {reason}")
+    return bool(reason)
+
+
+def is_our_output(path: Path) -> bool:
+    """Of those that are no documents."""
+    return _reason_to_skip(path, Reading()) == _OURS
+
+
+def _reason_to_skip(path: Path, reading: Reading) -> str | None:
     # Reading a damaged file will say what is wrong with it.
     with suppress(InputError, OSError, ImportError):
         if path.is_file():
             with path.open("rb") as file:
-                reason = _why_stranger(file, path, reading)
-    if reason:
-        warn(f"{path}: skipped, as {reason}")
-    return bool(reason)
+                return _why_stranger(file, path, reading)
+    return None
 
 
 def _why_stranger(file: loaders.File, path: Path, reading: Reading) -> str | None:
@@ -103,7 +110,7 @@ def _why_stranger(file: loaders.File, path: Path, reading: Reading) -> str | Non
         return _OURS
     if found.name == "json":
         records = _first_records(file, path, reading)
-        if records and _is_ours(records[0]):
+        if records and (_is_ours(records[0]) or _is_excerpt(records[0])):
             return _OURS
         key = reading.text_column or "text"
         if not any(column_named(key, record) or column_named("text", record) for record in records):
@@ -124,6 +131,12 @@ def _why_stranger(file: loaders.File, path: Path, reading: Reading) -> str | Non
 
 def _is_ours(columns: Iterable[str]) -> bool:
     return any(keys.issubset(columns) for keys in _OUR_COLUMNS)
+
+
+def _is_excerpt(record: dict[str, Any]) -> bool:
+    """Annotation tools have `spans` too, but as objects."""
+    spans = record.get("spans")
+    return {"id", "text"} <= record.keys() and isinstance(spans, list) and set(map(type, spans)) == {list}
 
 
 def _first_records(file: loaders.File, path: Path, reading: Reading) -> list[dict[str, Any]]:
