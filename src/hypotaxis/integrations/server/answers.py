@@ -13,6 +13,8 @@ from hypotaxis.formats.json_text import dump_json
 from hypotaxis.progress import Report
 
 WARNINGS_HEADER = "Hypotaxis-Warnings"
+ABANDONED = 499
+"""The status of an answer that nobody will get."""
 # By default nginx gives up on an answer whose headers pass 4 kB.
 _HEADER_BYTES = 3000
 _LONGEST_WARNING = 300
@@ -46,7 +48,7 @@ async def answer(pool: Executor, request: Request, work: Callable[[Report], Resp
             with collected_warnings() as collected:
                 response = work(report)
         except _AbandonedError:
-            return Response(status_code=499)
+            return Response(status_code=ABANDONED)
         if messages := list(dict.fromkeys(collected)):
             response.headers[WARNINGS_HEADER] = warnings_header(messages)
         for message in messages:

@@ -9,6 +9,7 @@ from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader
+from starlette.requests import ClientDisconnect
 from tokenizers import Tokenizer
 
 import hypotaxis
@@ -19,7 +20,7 @@ from hypotaxis.document import Document
 from hypotaxis.errors import HypotaxisError, UsageError
 from hypotaxis.formats.json_document import to_dict
 from hypotaxis.formats.json_text import dump_json
-from hypotaxis.integrations.server.answers import answer, json_answer, text_answer
+from hypotaxis.integrations.server.answers import ABANDONED, answer, json_answer, text_answer
 from hypotaxis.integrations.server.bodies import ChunkBody, ParseBody, SummaryBody, Texts, Upload
 from hypotaxis.integrations.server.description import FILE_BODY, responses
 from hypotaxis.integrations.server.limits import Admission
@@ -64,6 +65,11 @@ def create_app(
     @app.exception_handler(HypotaxisError)
     async def explain(request: Request, error: HypotaxisError) -> Response:
         return json_answer({"detail": str(error)}, 422)
+
+    @app.exception_handler(ClientDisconnect)
+    async def forget(request: Request, error: ClientDisconnect) -> Response:
+        """An upload that is cancelled halfway is nothing for the log."""
+        return Response(status_code=ABANDONED)
 
     @app.exception_handler(RequestValidationError)
     async def explain_body(request: Request, error: RequestValidationError) -> Response:
