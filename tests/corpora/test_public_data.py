@@ -5,7 +5,9 @@ import pytest
 import hypotaxis
 from hypotaxis.document import nodes
 from hypotaxis.document.conversions import lift_crossing
+from hypotaxis.document.spans import SpanIndex, split_at_spaces
 from hypotaxis.files import visible_files
+from hypotaxis.formats.disrpt.rels import table_of
 from hypotaxis.formats.registry import format_of
 from hypotaxis.papers.jia2018.arc_eager import NONE, ArcEager
 from tests.support import DATA, arcs, needs_corpora
@@ -39,7 +41,7 @@ def comparable(document):
 @pytest.mark.parametrize(
     "folder",
     [
-        *("gum/dep", "gum/rst/dependencies", "gum/rst/disrpt", "gum/rst/gdtb/disrpt", "gum/rst/lisp_binary"),
+        *("gum/dep", "gum/rst/dependencies", "gum/rst/lisp_binary"),
         *("gum/rst/lisp_nary", "gum/rst/rstweb", "scidtb", "samples/pcc", "samples/microtexts"),
     ],
 )
@@ -64,6 +66,38 @@ def test_every_pipe_file_survives(folder, tmp_path):
     for format in ("pdtb", "json"):
         hypotaxis.write(documents, tmp_path / format, format)
         assert list(hypotaxis.read_all(tmp_path / format)) == documents
+
+
+@pytest.mark.parametrize("folder", ["gum/rst/disrpt", "gum/rst/gdtb/disrpt", "languages/disrpt"])
+def test_every_disrpt_file_is_written_back_line_for_line(folder, tmp_path):
+    for path in visible_files(DATA / folder):
+        hypotaxis.write(hypotaxis.read_all(path), tmp_path / "copy.jsonl")
+        hypotaxis.write(hypotaxis.read_all(tmp_path / "copy.jsonl"), tmp_path / path.name)
+        assert (tmp_path / path.name).read_bytes().strip() == path.read_bytes().strip(), path.name
+
+
+def test_gdtbs_rows_have_the_arguments_of_its_pipe_files():
+    right = []
+    for pipes in hypotaxis.read_all(RST / "gdtb" / "pdtb"):
+        rows = hypotaxis.read(RST / "gdtb" / "disrpt" / f"{pipes.id}.rels")
+        tokens = SpanIndex(split_at_spaces(pipes.text))
+        expected = [
+            [set(tokens.touching_any(p)) for p in (r.arg1, r.arg2, r.connective)] for r in pipes.relations
+        ]
+        numbers, own = list(table_of(rows).quoted.tokens), SpanIndex(rows.tokens)
+        for relation in rows.relations:
+            arg1, arg2 = ({numbers[i] for i in own.touching_any(p)} for p in (relation.arg1, relation.arg2))
+            pairs = [(a - cue, b - cue, arg1 - cue, arg2 - cue) for a, b, cue in expected]
+            assert any(pair[:2] in (pair[2:], pair[:1:-1]) for pair in pairs), pipes.id
+            right += [any(pair[:2] == pair[2:] for pair in pairs)] * ("_reddit_" not in pipes.id)
+    assert len(right) > 12_000 and sum(right) > 0.985 * len(right)
+
+
+def test_the_tree_labels_of_gums_dev_pairs(parser):
+    gold = list(hypotaxis.read_all(RST / "disrpt" / "eng.erst.gum_dev.rels"))[::4]
+    assert (
+        hypotaxis.evaluate(gold, parser.parse_many(gold, keep="arguments"))["rels"]["unified_accuracy"] >= 60
+    )
 
 
 def test_scidtbs_second_annotation_scores_as_published():

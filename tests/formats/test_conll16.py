@@ -10,6 +10,7 @@ import pytest
 import hypotaxis
 from hypotaxis import Document, HypotaxisWarning, Relation
 from hypotaxis.formats.relations.conll16_senses import TASK_SENSES, task_sense
+from hypotaxis.formats.relations.conll16_tokens import completed
 from tests.formats.test_disrpt import SENSES
 from tests.support import run
 
@@ -101,6 +102,12 @@ def test_a_parse_has_the_inputs_numbers_and_no_edge_punctuation(lines, with_pars
     scores = hypotaxis.evaluate(hypotaxis.read_all(folder(tmp_path / "gold", GOLD)), [parsed])
     assert scores["end_to_end"]["conll16"] == pytest.approx(task_f1(GOLD, output), abs=0.01)
     assert scores["explicit"]["arguments_found"] == 100
+
+
+def test_tokens_that_no_relation_lists_leave_the_others_their_numbers(tmp_path):
+    tokens = hypotaxis.read(folder(tmp_path, [line(range(7, 9), range(22, 24), ["EntRel"])])).tokens
+    assert [tokens[n] for n in (7, 8, 22, 23)] == [PLACES[n] for n in (7, 8, 22, 23)]
+    assert completed({2: (7, 9)}, "What's up")[2:] == ((7, 9),)
 
 
 def test_every_sense_becomes_one_of_the_tasks(tmp_path):

@@ -22,15 +22,8 @@ def known_corpus(root: Path, encoding: str | None = None, pdtb_split: str = "ji"
     return None
 
 
-def open_corpus(
-    root: Path,
-    format_name: str | None = None,
-    encoding: str | None = None,
-    pdtb_split: str = "ji",
-    *,
-    reading: Reading | None = None,
-) -> Corpus:
-    reading = reading or Reading(format_name, encoding)
+def open_corpus(root: Path, reading: Reading | None = None, pdtb_split: str = "ji") -> Corpus:
+    reading = reading or Reading()
     if not root.exists():
         raise InputError(f"{root}: no such corpus. Check the path.")
     return known_corpus(root, reading.encoding, pdtb_split) or folder.load(root, reading)

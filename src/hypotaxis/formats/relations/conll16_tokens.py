@@ -43,9 +43,11 @@ def completed(known: dict[int, Span], text: str) -> tuple[Span, ...] | None:
     tokens: list[Span] = []
     end = 0
     for number, span in sorted(known.items()):
-        # Spare words are left out from the front, where `.START` is.
+        # Spare words are left out from the front, where `.START` is. Lacking ones take a character.
         missing, words = number - len(tokens), _words(text, end, span[0])
-        tokens += [(end, end)] * (missing - len(words)) + words[max(len(words) - missing, 0) :] + [span]
+        tokens += (
+            words[max(len(words) - missing, 0) :] + [(span[0], span[0])] * (missing - len(words)) + [span]
+        )
         end = max(end, span[1])
     return _apart(tokens + _words(text, end, len(text)), text)
 
