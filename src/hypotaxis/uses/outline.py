@@ -96,7 +96,7 @@ class _SentenceTree:
     def shown(self, depth: int) -> set[int]:
         """A long text opens by sections first. One of few paragraphs opens on its heaviest sentences."""
         blocks = [sentence.block for sentence in self.sentences]
-        section = list(accumulate(block.kind == "heading" for block in blocks))
+        section = list(accumulate(int(block.kind == "heading") for block in blocks))
         # A list belongs to the paragraph that leads into it.
         opens = (new != old and new.kind != "item" for old, new in pairwise(blocks))
         paragraphs = self._main_sentences([0, *accumulate(map(int, opens))])
