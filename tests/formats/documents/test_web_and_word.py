@@ -84,6 +84,11 @@ def test_a_bad_file_is_named_with_its_cause(data, name, cause):
         read(data, name)
 
 
+def test_a_sloppy_page_loses_nothing():
+    page = '<html hidden><body style="display:none"><p>One<script></script>\x01&#2;.</body></html><p>Two.'
+    assert read(page, "a.html")[0].text == "One.\n\nTwo."
+
+
 def test_an_empty_page_is_an_empty_document():
     assert read("", "a.html")[0].text == ""
 

@@ -29,6 +29,9 @@ BLOCK_TAGS = frozenset(_KINDS).union(
 _NOTE = re.compile(r"(?:^| )(?:(?:doc-)?(?:foot|end)notes?(?:-\d+|-list)?|fn:?\d+|cite_note\S*)(?: |$)")
 _CAPTION = re.compile(r"caption\b")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
+_UNUSABLE = re.compile(
+    r"[\0-\x08\x0b\x0e-\x1f\ufffe\uffff]|&#(?:[1-8]|1[124-9]|2\d|3[01]);|</(?:body|html)\s*>", re.I
+)
 _LONGEST_CELL = 1500
 
 
@@ -42,6 +45,8 @@ class Found:
 
 def parse_html(source: str) -> HtmlElement:
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # lxml refuses control characters in a text that is moved, and drops what follows the page's end.
+    source = _UNUSABLE.sub("", source).replace("\f", " ")
     # An empty page would be an error without the last element.
     root = document_fromstring(source.encode("utf-8", "replace") + b"<p></p>", parser)
     depth = 0

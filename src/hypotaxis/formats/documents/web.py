@@ -5,12 +5,14 @@ the short lists, tables and sections that documentation is made of.
 """
 
 import copy
+import logging
 import re
 from dataclasses import replace
 from itertools import chain, takewhile
 
 import readability
 from lxml.html import HtmlElement
+from readability.readability import Unparseable
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode, read_bom
 
 from hypotaxis.document import Document
@@ -49,6 +51,8 @@ _FURNITURE = re.compile(
     r"|related|promo|ads?|advert\w*|sponsor\w*|cookies?|consent|newsletter|subscribe|pager|pagination|tags"
     r"|complementary|noprint)(?![a-z])"
 )
+# Or else it prints a traceback for a page that it cannot judge.
+logging.getLogger("readability").addHandler(logging.NullHandler())
 
 
 def read_html(data: bytes, name: str, encoding: str | None) -> Document:
@@ -64,10 +68,13 @@ def read_html(data: bytes, name: str, encoding: str | None) -> Document:
 
 def _drop_unseen(root: HtmlElement) -> None:
     hidden = _hidden_selectors("".join(style.text or "" for style in root.xpath("//style[not(@media)]")))
+    for whole in root.iter("html", "body"):
+        # Many pages hide themselves until their scripts have run.
+        whole.attrib.clear()
     for element in list(root.iterdescendants()):
         classes = element.get("class", "").split()
         selectors = (f"#{element.get('id')}", *(f".{name}" for name in classes))
-        if element.tag != "body" and (
+        if (
             element.tag in _NEVER_READ
             or element.get("hidden", "until-found") != "until-found"
             or (element.get("aria-hidden") == "true" and not element.xpath(".//main | .//article | .//h1"))
@@ -94,7 +101,10 @@ def _hidden_selectors(sheet: str) -> set[str]:
 
 
 def _article(root: HtmlElement, blocks: list[Found]) -> list[Found]:
-    view = parse_html(readability.Document(copy.deepcopy(root)).summary())
+    try:
+        view = parse_html(readability.Document(copy.deepcopy(root)).summary())
+    except Unparseable:
+        return blocks
     texts = {block.piece.text for block in find_blocks(view)}
     chosen = [index for index, block in enumerate(blocks) if block.piece.text in texts]
     # A short text may recur in a menu.

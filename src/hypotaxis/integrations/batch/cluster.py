@@ -72,10 +72,11 @@ def connected(address: str | None, cores: int | None) -> Iterator[Any]:
                 ray.init(address, **quiet)
         else:
             ray.init(address, **quiet)
-    except (ConnectionError, ValueError) as error:
-        raise HypotaxisError(
-            f"cannot reach Ray at {address or 'this machine'}: {error} Check --address."
-        ) from None
+    except HypotaxisError:
+        raise
+    except Exception as error:  # Ray raises a bare one when its start times out.
+        remedy = "Check --address." if address else "Try again when the machine is less busy."
+        raise HypotaxisError(f"cannot reach Ray at {address or 'this machine'}: {error} {remedy}") from None
     try:
         yield ray
     finally:
