@@ -8,6 +8,7 @@ import pytest
 
 import hypotaxis
 from hypotaxis import Document, Edu, HypotaxisWarning, InputError, Relation
+from hypotaxis.document.given import holds_tree_pairs
 from hypotaxis.document.schemes import GUM_LABELS
 from hypotaxis.formats.disrpt.labels import UNIFIED, unified_label
 from hypotaxis.formats.disrpt.rows import COLUMNS
@@ -184,6 +185,12 @@ def test_predictions_use_the_files_own_label_set(tmp_path):
         (document,) = saved(tmp_path, "x.rels", rels((*RAIN, "1<2", "implicit", "joint-list", label)))
         guess = replace(document.relations[0], senses=("causal-cause",))
         assert cells(hypotaxis.dumps(replace(document, relations=(guess,)), "rels"))[1][-1] == expected
+
+
+def test_pairs_without_labels_are_a_trees_if_their_units_never_overlap(tmp_path):
+    for step, is_tree in ((2, True), (1, False)):
+        rows = (("a", 1 + step * n, "x x", "x x", "1<2", "implicit", "_", "_") for n in range(40))
+        assert holds_tree_pairs(*saved(tmp_path, "x.rels", rels(*rows))) == is_tree
 
 
 def test_neither_direction_nor_gold_label_reaches_the_model(parser, tmp_path):

@@ -120,6 +120,10 @@ def _report_problems(rows: list[Row], name: str) -> None:
         warn(f"{name}: {problem} Until then the row is copied, but gets no prediction.")
     if len(problems) > _MOST_WARNINGS:
         warn(f"{name}: {len(problems) - _MOST_WARNINGS} more rows cannot be read.")
+    known = {*TYPE_NAMES, "none", "_", ""}
+    if odd := next((r for r in rows if r.units and r.cells.get("rel_type", "").lower() not in known), None):
+        kind = odd.cells["rel_type"][:30]
+        warn(f"{name}: line {odd.number} has the unknown rel_type {kind!r}, which is read as implicit.")
     if uneven := [row.number for row in rows if not all(quote.is_counted for quote in row.quotes)]:
         others = f" (and {len(uneven) - 1} more)" if len(uneven) > 1 else ""
         warn(

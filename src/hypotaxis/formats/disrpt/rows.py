@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from hypotaxis.document import MAX_CHARACTERS
 from hypotaxis.document.given import TREE_PAIRS
@@ -21,6 +22,7 @@ UNIFIED_LABELS, COARSE_LABELS, FINE_LABELS = "unified labels", "coarse labels", 
 PREDICTED = "predicted labels"
 """A system changed `label`, and left the gold's `orig_label`."""
 
+_ENOUGH_ROWS = 30
 _REQUIRED = ("doc", "unit1_toks", "unit2_toks", "unit1_txt", "unit2_txt", "label")
 
 
@@ -66,8 +68,8 @@ def read_row(number: int, line: str, columns: tuple[str, ...]) -> Row:
         return quotes_of(parse_runs(cells.get(ranges, ""), MAX_CHARACTERS, number), cells.get(text, ""))
 
     try:
-        if len(values) < len(columns):
-            raise InputError(f"line {number} has {len(values)} of {len(columns)} columns. Mend it.")
+        if len(values) < len(columns) or any(values[len(cells) :]):
+            raise InputError(f"line {number} has {len(values)} columns, not {len(columns)}. Mend it.")
         first, second = (quotes(f"unit{n}_toks", f"unit{n}_txt") for n in "12")
         if not (first and second):
             raise InputError(f"line {number} has a unit whose text and token ranges don't agree. Mend it.")
@@ -95,7 +97,7 @@ def label_conventions(rows: list[Row], columns: tuple[str, ...], name: str) -> l
 
 
 def _is_tree(rows: list[Row], name: str) -> bool:
-    """The labels say so or, where they are hidden, the file's name or the relations' types."""
+    """The labels say so or, where they are hidden, the file's name, the relations' types or their units."""
     labels = [row.source_labels[0] for row in rows if row.source_labels]
     if _share(map(_is_sense, labels)) > 0.5 or ".pdtb." in name:
         return False
@@ -103,7 +105,14 @@ def _is_tree(rows: list[Row], name: str) -> bool:
         bool(re.search(r"\.(e?rst|dep|sdrt)\.", name))
         or all(row.cells.get("rel_type", "none").lower() in ("none", "", BLANK) for row in rows)
         or any(label in GUM_LABELS or label == "attribution" for label in labels)
+        or (len(rows) >= _ENOUGH_ROWS and _share(_overlaps(rows)) < 0.02)
     )
+
+
+def _overlaps(rows: list[Row]) -> list[bool]:
+    """Whether each unit reaches into the next. A tree's units don't, and the PDTB's arguments often do."""
+    units = sorted({(row.cells["doc"], q.first, q.last) for row in rows for unit in row.units for q in unit})
+    return [a[0] == b[0] and a[2] >= b[1] for a, b in pairwise(units)]
 
 
 def _is_sense(label: str) -> bool:
