@@ -82,6 +82,14 @@ def test_a_note_mark_stays_with_its_sentence(mark):
         assert chunk.text.split()[0] in text.replace(mark, "").split() or f".{mark}" in chunk.text
 
 
+def test_a_mark_that_is_its_own_unit_hides_no_sentence_end():
+    text = "It ran.[1] It took cattle until May."
+    heads = {(0, 7): None, (7, 10): 0, (11, 25): 0, (26, 36): 0}
+    edus = tuple(Edu(*span, head, order=0) for span, head in heads.items())
+    document = Document(text, edus=edus, sentences=((0, 10), (11, 36)))
+    assert [chunk.text for chunk in hypotaxis.chunk(document, 5)] == [text[:10], text[11:]]
+
+
 @pytest.mark.parametrize("limit", range(5, 16))
 def test_a_note_mark_stays_in_unspaced_text(limit):
     text = "渡船很早就开始运行了。[1]它运送牲畜。[2]记录很少。"

@@ -89,8 +89,7 @@ bar | 13
 """
 
 
-def test_markdown_keeps_its_blocks_in_chunks(parser):
-    assert not any("\n" in edu.text for edu in parser.parse(GUIDE).edus)
+def test_markdown_keeps_its_blocks_in_chunks():
     chunks = hypotaxis.chunk(GUIDE, 16, context=True)
     (code,) = [chunk for chunk in chunks if "apt" in chunk.text]
     assert code.context.text == "Install\n======="

@@ -34,11 +34,13 @@ def cut_costs(document: Document, atoms: Atoms, around: Surroundings, costs: Cos
     """The cost of a cut before each atom."""
     edus, found = document.edus or (), [costs.boundaries[INSIDE]] * len(atoms.spans)
     kinds = document_units(document).boundaries.tolist() if edus else []
-    for index in reversed(range(1, len(edus))):
+    for index in range(1, len(edus)):
         atom, thread = atoms.of_edu[index], edus[index].thread
         if atoms.ends[atom - 1] < atoms.starts[atom] or kinds[index] >= SENTENCE_START:
             is_one_thread = thread is not None and thread == edus[index - 1].thread
-            found[atom] = costs.boundaries[kinds[index]] + costs.within_thread * is_one_thread
+            # A note mark that is a unit of its own shares its atom with the next sentence.
+            cost = costs.boundaries[kinds[index]] + costs.within_thread * is_one_thread
+            found[atom] = min(found[atom], cost)
     for atom, (previous, start) in enumerate(pairwise(atoms.starts), 1):
         before, block = around.block_at(previous), around.block_at(start)
         header = around.header_at(previous)
