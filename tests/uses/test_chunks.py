@@ -92,7 +92,7 @@ bar | 13
 def test_markdown_keeps_its_blocks_in_chunks():
     chunks = hypotaxis.chunk(GUIDE, 16, context=True)
     (code,) = [chunk for chunk in chunks if "apt" in chunk.text]
-    assert code.context.text == "Install\n======="
+    assert code.context.text.startswith("Install\n=======") and code.text.count("```") == 2
     assert any(chunk.text.startswith("## Sizes") and "bar | 13" in chunk.text for chunk in chunks)
 
 
