@@ -149,7 +149,7 @@ def test_starting_from_the_bundled_model_recovers_it_and_its_export_matches_torc
     ("overrides", "message"),
     [
         (["epoch=2"], "Did you mean `epochs`"),
-        (["epochs=0"], "`epochs`"),
+        (["epochs=0"], "`training.epochs`"),
         (["format=3"], "too new"),
         (["heads.epochs=2"], "under .training"),
     ],
