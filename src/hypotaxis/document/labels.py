@@ -67,4 +67,5 @@ def _from_toml(values: dict[str, Any]) -> LabelSet:
         name: Label(**own | {"members": tuple(own.get("members", ()))})
         for name, own in values["labels"].items()
     }
-    return LabelSet(**values | {"labels": labels, "suffixes": tuple(values.get("suffixes", ()))})
+    values |= {"labels": labels, "suffixes": tuple(values.get("suffixes", ()))}
+    return LabelSet(**values)

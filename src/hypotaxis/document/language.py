@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 _PACKAGED = Path(__file__).with_name("languages")
 
@@ -39,7 +40,7 @@ class Language:
 def language_rules(tag: str) -> Language:
     """A language without a file of its own has only the common punctuation."""
     files = {path.stem: path for path in _PACKAGED.glob("*.toml")}
-    values = {}
+    values: dict[str, Any] = {}
     for name in ("und", tag.partition("-")[0].lower()):
         values |= tomllib.loads(files[name].read_text(encoding="utf-8")) if name in files else {}
     pairs = values.pop("paired_connectives", ())

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 # The parse is kept as JSON, which DocBin and spaCy's worker processes can carry.
 # A key of this form is a whole Doc's, so `Span.as_doc` leaves it behind. Stored DocBins may have the other.
-_KEY, _FIRST_KEY = ("._.", "hypotaxis", None, None), "hypotaxis"
+_KEY: Any = ("._.", "hypotaxis", None, None)
+_FIRST_KEY = "hypotaxis"
 
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], object]
 

@@ -49,16 +49,17 @@ def label_pairs(system: System, document: Document, request: Request) -> Documen
 def _nodes(pairs: list[tuple[list[int], list[int]]], sentence: Ints) -> tuple[Ints, Ints]:
     """The node at which each dependent would join its head, with all that hangs on that dependent."""
     parents: list[int | None] = [None] * len(sentence)
-    for head, own in pairs:
-        parents[own[0]] = head[0]
-        for first, *pieces in (head, own):
+    for heads, dependents in pairs:
+        parents[dependents[0]] = heads[0]
+        for first, *pieces in (heads, dependents):
             for piece in pieces:
                 parents[piece] = first
     reach = extents(
         [Edu(0, 0, parent) for parent in ([None] * len(parents) if find_cycle(parents) else parents)]
     )
     splits = []
-    for (head, *_), (own, *_) in pairs:
+    arcs = [(heads[0], dependents[0]) for heads, dependents in pairs]
+    for head, own in arcs:
         first, last = reach[own]
         # A head brings the rest of its sentence to a link that leaves the sentence.
         around = np.flatnonzero(sentence == sentence[head]) if sentence[head] != sentence[own] else [head]
@@ -66,4 +67,4 @@ def _nodes(pairs: list[tuple[list[int], list[int]]], sentence: Ints) -> tuple[In
             splits.append((around[0], max(first - 1, head), last))
         else:
             splits.append((first, min(last, head - 1), around[-1]))
-    return np.array(splits), np.sort([(head[0], own[0]) for head, own in pairs])
+    return np.array(splits), np.sort(arcs)

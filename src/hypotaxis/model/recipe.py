@@ -20,7 +20,7 @@ class Table(BaseModel):
 
 
 class Training(Table):
-    seed: int = Field(1, ge=0)
+    seed: int = Field(default=1, ge=0)
     epochs: PositiveInt = 10
     patience: PositiveInt = 4
 
@@ -37,7 +37,7 @@ class Recipe(Table):
     format: Literal[2] = 2
     system: str
     training: Training = Training()
-    corpora: list[CorpusEntry] = Field([CorpusEntry()], min_length=1)
+    corpora: list[CorpusEntry] = Field(default=[CorpusEntry()], min_length=1)
 
     @property
     def all_epochs(self) -> int:
@@ -63,9 +63,9 @@ def _toml_lines(values: dict[str, Any]) -> Iterator[str]:
 
 class EncoderTable(Table):
     name: str = "sentence-transformers/all-MiniLM-L6-v2"
-    layers: list[int] = Field([-3, -1], min_length=1)
-    window: int = Field(192, ge=48, le=510)
-    margin: int = Field(16, ge=0)
+    layers: list[int] = Field(default=[-3, -1], min_length=1)
+    window: int = Field(default=192, ge=48, le=510)
+    margin: int = Field(default=16, ge=0)
 
     @model_validator(mode="after")
     def _check_margin(self) -> Self:
@@ -75,18 +75,18 @@ class EncoderTable(Table):
 
 
 class Heads(Table):
-    width: int = Field(256, ge=8, multiple_of=2)
+    width: int = Field(default=256, ge=8, multiple_of=2)
     dropout: Probability = 0.25
-    slots: int = Field(0, ge=0)
+    slots: int = Field(default=0, ge=0)
     relations: bool = True
 
 
 class JointTraining(Training):
     start_from: str = ""
     learning_rate: PositiveFloat = 1e-3
-    encoder_learning_rate: float = Field(2e-4, ge=0)
+    encoder_learning_rate: float = Field(default=2e-4, ge=0)
     word_dropout: Probability = 0.03
-    window_variety: float = Field(1.5, ge=1, le=4)
+    window_variety: float = Field(default=1.5, ge=1, le=4)
     batch_documents: PositiveInt = 1
     bfloat16: bool = False
     device: str = "cpu"
@@ -94,11 +94,11 @@ class JointTraining(Training):
 
 class Teaching(Table):
     unlabelled: str = ""
-    unlabelled_words: int = Field(0, ge=0)
-    teachers: list[str] = Field(["accurate"], min_length=1)
+    unlabelled_words: int = Field(default=0, ge=0)
+    teachers: list[str] = Field(default=["accurate"], min_length=1)
     unlabelled_epochs: PositiveInt = 20
     unlabelled_batch: PositiveInt = 8
-    state_weight: float = Field(1.0, ge=0)
+    state_weight: float = Field(default=1.0, ge=0)
 
 
 _ENCODER_LICENCES = {
@@ -133,7 +133,7 @@ class JointRecipe(Recipe):
 
 class AdaptedEncoderTable(EncoderTable):
     layers: list[int] = Field(min_length=1)
-    frozen_layers: int = Field(6, ge=0)
+    frozen_layers: int = Field(default=6, ge=0)
     adapter_rank: PositiveInt = 16
 
     @model_validator(mode="after")
@@ -147,9 +147,9 @@ class AdaptedEncoderTable(EncoderTable):
 
 class AdaptedTraining(JointTraining):
     start_from: Literal[""] = ""
-    encoder_learning_rate: float = Field(5e-4, ge=0)
+    encoder_learning_rate: float = Field(default=5e-4, ge=0)
     word_dropout: Probability = 0.0
-    window_variety: float = Field(1.0, ge=1, le=4)
+    window_variety: float = Field(default=1.0, ge=1, le=4)
 
 
 class AdaptedRecipe(JointRecipe):

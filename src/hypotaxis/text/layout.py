@@ -11,8 +11,7 @@ from hypotaxis.document.spans import Span, SpanIndex, trim, trim_all
 _BREAK = r"(?:\r\n|\r(?!\n)|[\n\x85\u2028])"
 _PARAGRAPH_BREAK = re.compile(rf"{_BREAK}[^\S\r\n\x85\u2028]*{_BREAK}|\u2029")
 LINE = re.compile(r"[^\r\n\x85\u2028]+")
-FENCES, TABLE_RULE = ("```", "~~~"), re.compile(r"(?=.*\|)(?=.*--)[-|: ]++")
-HEADING = _HASHES = re.compile(r"#{1,6}[ \t]+(?=\S)")
+_HASHES = re.compile(r"#{1,6}[ \t]+(?=\S)")
 _ITEM = re.compile(r"(?:> ?){0,9}(?:[-*+•◦▪‣]|\(?(?:\d{1,5}|[a-z])\)|\d{1,5}(?:\.\d{1,3})*\.)[ \t]+(?=\S)")
 _TURN = re.compile(
     r"(?:\[?\d[\d:.]{2,11}\]? )?[^\W\d_a-z][\w.'’-]{0,30}(?: [^\Wa-z][\w.'’-]{0,30}){0,3}:[ \t]+(?=\S)"

@@ -79,7 +79,7 @@ def reachable(units: Units, hosts: Ints) -> Flags:
 
 
 def _distance(gaps: Ints, farthest: int) -> Ints:
-    return gaps.clip(-farthest, farthest) + farthest
+    return np.asarray(gaps.clip(-farthest, farthest) + farthest)
 
 
 def link_questions(states: Values, context: UnitStates, units: Units, hosts: Ints, cues: Ints) -> Anchors:

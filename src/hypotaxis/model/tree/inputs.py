@@ -64,7 +64,8 @@ def label_questions(context: UnitStates, units: Units, splits: Ints, heads: Ints
     left, right = heads.T
     gaps = [left - splits[:, 0], right - splits[:, 1] - 1, units.sentence[right] - units.sentence[left]]
     features = np.column_stack([_split_features(units, splits), *map(bucket, gaps)])
-    return LabelQuestions(states, sums, *np.hsplit(places, [splits.shape[1]]), features)
+    splits, heads = np.hsplit(places, [splits.shape[1]])
+    return LabelQuestions(states, sums, splits, heads, features)
 
 
 def _split_features(units: Units, splits: Ints) -> Ints:

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from hypotaxis.document import Document, Edu
+from hypotaxis.document.layers import Nuclearity
 from hypotaxis.model.logistic import Features, Weights, check_names
 from hypotaxis.model.segments import decode as segments
 from hypotaxis.model.segments.task import boundary_probabilities
@@ -46,7 +47,7 @@ class Tree(Task):
         if head < 0:
             return Edu(*edu.span, order=0, confidence=round(confidence, 3), text=edu.text)
         direction, relation = self.labels[label]
-        role = "nucleus" if direction == "NN" else "satellite"
+        role: Nuclearity = "nucleus" if direction == "NN" else "satellite"
         return Edu(*edu.span, head, relation, role, order, round(confidence, 3), text=edu.text)
 
     def arcs_with_features(self, parse: Parse) -> tuple[Arcs, Features]:
