@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from huggingface_hub import try_to_load_from_cache
 
 from hypotaxis import Document, Edu, Relation
 from hypotaxis.document import nodes, spans
@@ -19,6 +20,10 @@ ORCHARD = (ROOT / "examples" / "orchard.txt").read_text(encoding="utf-8")
 COMMAND = [sys.executable, "-m", "hypotaxis"]
 
 needs_corpora = pytest.mark.skipif(not DATA.is_dir(), reason="HYPOTAXIS_CORPORA names no folder of corpora")
+needs_large_encoder = pytest.mark.skipif(
+    not try_to_load_from_cache("FacebookAI/roberta-large", "model.safetensors"),
+    reason="the encoder of `accurate` is not downloaded",
+)
 
 WORDS = [
     "cider",

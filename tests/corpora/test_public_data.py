@@ -117,11 +117,7 @@ def test_the_oracle_replays_every_projective_gold_tree():
     assert replayed > 1200
 
 
-def test_the_bundled_model_on_gums_raw_test_text(parser):
+def test_gums_test_split_is_raw_text():
     gold = list(hypotaxis.read_all(DATA / "gum", split="test"))
     assert (len(gold), sum(len(document.edus) for document in gold)) == (30, 3518)
     assert not any(" n't" in document.text for document in gold)
-    scores = hypotaxis.evaluate(gold, parser.parse_many(gold))
-    assert scores["segmentation"]["f1"] >= 91.5
-    assert scores["parseval"]["full"] >= 34.5
-    assert scores["calibration"]["error"] <= 5

@@ -3,19 +3,16 @@
 import re
 
 import pytest
-from huggingface_hub import try_to_load_from_cache
 
 import hypotaxis
 from hypotaxis.model.folder import open_model
 from hypotaxis.recipes import load_recipe
-from tests.support import ORCHARD, ROOT, assert_sound, run
+from tests.support import ORCHARD, ROOT, assert_sound, needs_large_encoder, run
 
 ENCODER = load_recipe("accurate").encoder.name
 
 
-@pytest.mark.skipif(
-    not try_to_load_from_cache(ENCODER, "model.safetensors"), reason=f"{ENCODER} is not downloaded"
-)
+@needs_large_encoder
 def test_it_gives_every_layer():
     parser = hypotaxis.load("accurate")
     document = parser.parse(ORCHARD)

@@ -1,0 +1,39 @@
+"""Each floor is within a point of what the bundled model scores on GUM's dev split."""
+
+import pytest
+
+import hypotaxis
+from tests.support import DATA, needs_corpora, needs_large_encoder
+
+pytestmark = needs_corpora
+
+
+@pytest.fixture(scope="module")
+def dev():
+    return list(hypotaxis.read_all(DATA / "gum", split="dev"))
+
+
+def scores_of(parser, gold):
+    return (hypotaxis.evaluate(gold, parser.parse_many(gold, keep=keep)) for keep in (None, "arguments"))
+
+
+def test_default(parser, dev):
+    raw, given = scores_of(parser, dev)
+    assert raw["segmentation"]["f1"] >= 93.9
+    assert raw["parseval"]["full"] >= 39.7
+    assert raw["connectives"]["f1"] >= 88.9
+    assert raw["end_to_end"]["overlap"] >= 53.4
+    assert given["explicit"]["accuracy"] >= 90.7
+    assert given["implicit"]["accuracy"] >= 67.9
+    assert raw["calibration"]["error"] <= 2.3
+    assert raw["relation_calibration"]["error"] <= 3.4
+
+
+@needs_large_encoder
+def test_accurate_on_the_four_shortest_documents(dev):
+    raw, given = scores_of(hypotaxis.load("accurate"), sorted(dev, key=lambda gold: len(gold.text))[:4])
+    assert raw["segmentation"]["f1"] >= 94.5
+    assert raw["parseval"]["full"] >= 48.2
+    assert raw["connectives"]["f1"] >= 86.7
+    assert given["explicit"]["accuracy"] >= 92.1
+    assert given["implicit"]["accuracy"] >= 77.8
