@@ -5,7 +5,7 @@ import networkx
 import numpy as np
 import pytest
 
-from hypotaxis.papers.jia2018.arc_eager import NONE, ArcEager, State
+from hypotaxis.papers.jia2018.arc_eager import NONE, ArcEager, State, join_forest
 from hypotaxis.papers.jia2018.spanning import chu_liu_edmonds, eisner
 
 
@@ -37,17 +37,24 @@ def test_the_oracle_rebuilds_every_projective_tree_by_legal_actions(size):
         assert all(system.legal(state, size)[action] for state, action in final.steps())
 
 
-def test_legal_actions_lead_to_exactly_the_projective_trees_with_one_root():
-    system, agenda, reached = ArcEager(1), [State()], set()
+@pytest.mark.parametrize("open_end", [False, True])
+def test_legal_actions_lead_to_exactly_the_projective_trees_with_one_root(open_end):
+    system, agenda, reached = ArcEager(1, open_end=open_end), [State()], set()
     while agenda:
         state = agenda.pop()
         if state.front == 5:
-            reached.add(tuple(system.arcs(state)[0]))
+            heads = system.arcs(state)[0]
+            reached.add(tuple(join_forest(heads) if open_end else heads))
             continue
         legal = np.flatnonzero(system.legal(state, 5)).tolist()
         assert legal
         agenda += [system.apply(state, action) for action in legal]
     assert reached == set(map(tuple, projective_trees(5)))
+
+
+def test_a_forest_is_joined_under_its_largest_tree():
+    # The first tree has the more children, and the second the more EDUs.
+    assert join_forest([NONE, 0, 0, NONE, 3, 4, 5, 6, NONE]) == [3, 0, 0, NONE, 3, 4, 5, 6, 3]
 
 
 @pytest.mark.parametrize("seed", range(30))

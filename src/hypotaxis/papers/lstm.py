@@ -1,7 +1,9 @@
 """A bidirectional LSTM over many sequences that lie end to end in one tensor.
 
 torch's own is slow on a CPU for sequences of mixed length: padding wastes its fused kernel, and
-packing rules that kernel out. Here only the recurrence runs step by step, both directions at once.
+packing rules that kernel out. Here only the recurrence runs step by step, both directions at once, with
+its backward pass written out. At the papers' sizes, a pass forward and back took at most half the CPU time
+of the quicker of torch's two ways (`benchmarks/lstm.py`), and this layer is most of a training run.
 """
 
 from typing import Any

@@ -3,6 +3,9 @@
 import torch
 from torch import Tensor
 
+IMPOSSIBLE = -1e4
+"""A score that a softmax turns into zero. Minus infinity would spoil the gradients."""
+
 
 def owners_of(lengths: Tensor) -> Tensor:
     return torch.repeat_interleave(torch.arange(len(lengths)), lengths)

@@ -15,6 +15,8 @@ from hypotaxis.text.words import Ints
 # spaCy's memory grows with what it reads at once.
 _PIECE = re.compile(r"\S.{0,9999}(?=\s|$)|\S{1,10000}", re.DOTALL)
 _LONGEST_REMEMBERED = 30_000
+_REMEMBERED_TEXTS = 2500
+_PIECES_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -50,13 +52,13 @@ def tag(text: str, pipeline: str) -> Tagged:
     return (_tag if len(text) <= _LONGEST_REMEMBERED else _tag.__wrapped__)(text, pipeline)
 
 
-@lru_cache(maxsize=2500)
+@lru_cache(maxsize=_REMEMBERED_TEXTS)
 def _tag(text: str, pipeline: str) -> Tagged:
     plain = re.sub(r"\s", " ", text.encode("utf-8", "replace").decode())
     pieces = [match for span in find_paragraphs(text) for match in _PIECE.finditer(plain, *span)]
     rows: list[tuple[Any, ...]] = []
     for piece, parsed in zip(
-        pieces, load_pipeline(pipeline).pipe((p[0] for p in pieces), batch_size=32), strict=True
+        pieces, load_pipeline(pipeline).pipe((p[0] for p in pieces), batch_size=_PIECES_AT_ONCE), strict=True
     ):
         offset = piece.start()
         rows += [

@@ -5,13 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hypotaxis.errors import InputError, ModelError
+from hypotaxis.errors import InputError, ModelError, require_extra
 from hypotaxis.files import naming
+from hypotaxis.papers.recipe import NetworkEncoder
 from hypotaxis.papers.tagging import load_pipeline
 from hypotaxis.text.words import Floats
+
+if TYPE_CHECKING:
+    from hypotaxis.papers.states import FrozenStates
+
+_RANDOM_RANGE = 0.25
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,16 @@ class WordVectors:
     def signature(self, form: str) -> Floats:
         """A random vector that is the word's own."""
         random = np.random.default_rng(zlib.crc32(form.encode()))
-        return random.uniform(-0.25, 0.25, self.width).astype(np.float32)
+        return random.uniform(-_RANDOM_RANGE, _RANDOM_RANGE, self.width).astype(np.float32)
+
+
+def load_inputs(encoder: NetworkEncoder) -> "WordVectors | FrozenStates":
+    if not encoder.name:
+        return load_vectors(encoder.pipeline, encoder.vectors)
+    require_extra("train", "transformers")
+    from hypotaxis.papers.states import load_states
+
+    return load_states(encoder.name, tuple(encoder.layers))
 
 
 @cache
@@ -53,7 +69,7 @@ def load_vectors(pipeline: str, file: str) -> WordVectors:
     vocabulary = load_pipeline(pipeline).vocab
     if not vocabulary.vectors.size:
         raise ModelError(
-            f"{pipeline} has no word vectors. Use en_core_web_md, or set `vectors` to a GloVe file."
+            f"{pipeline} has no word vectors. Use en_core_web_lg, or set `vectors` to a GloVe file."
         )
     rows = vocabulary.vectors.key2row
     return WordVectors(np.asarray(vocabulary.vectors.data), lambda form: rows.get(vocabulary.strings[form]))

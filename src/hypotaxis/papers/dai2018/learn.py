@@ -17,7 +17,7 @@ from hypotaxis.model.learn import TorchLearner, shuffled_batches
 from hypotaxis.model.system import Request
 from hypotaxis.model.weights import save_weights
 from hypotaxis.papers.dai2018.recipe import SenseRecipe
-from hypotaxis.papers.dai2018.system import OTHER, Encoded, SenseSettings, SenseSystem, collate
+from hypotaxis.papers.dai2018.system import OTHER, Encoded, SenseSettings, SenseSystem, collate, passages_of
 from hypotaxis.papers.tagging import tag
 
 
@@ -46,11 +46,10 @@ class SenseLearner(TorchLearner):
         self.gold: list[Tensor] = []
         for document in train:
             relations = [r for r in document.relations or () if r.type in TYPES_WITH_SENSES]
-            for item in self.classifier.encode(document, relations):
-                labels = [self._labels(relations[index]) for index in item.passage.relations]
-                if any(labels):
-                    self.items.append(item)
-                    self.gold.append(torch.tensor([[name in row for name in classes] for row in labels]))
+            gold = torch.tensor([[name in row for name in classes] for row in map(self._labels, relations)])
+            passages = [p for p in passages_of(document, relations, recipe) if gold[p.relations].any()]
+            self.items += self.classifier.encode(document, relations, passages)
+            self.gold += [gold[passage.relations] for passage in passages]
         self.class_weights = torch.ones(len(classes))
         if recipe.heads.one_versus_all:
             # Without balance, a rare class's binary classifier never says yes.
@@ -67,6 +66,9 @@ class SenseLearner(TorchLearner):
         if labels and recipe.heads.one_versus_all:
             return [recipe.heads.one_versus_all if recipe.heads.one_versus_all in labels else OTHER]
         return labels if recipe.training.both_labels else labels[:1]
+
+    def schedule(self, done: float) -> float:
+        return self.recipe.training.rate_factor(done)
 
     def batches(self, random: np.random.Generator) -> Sequence[list[int]]:
         return shuffled_batches(

@@ -8,7 +8,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from hypotaxis.papers.dai2018.recipe import SenseRecipe
 from hypotaxis.papers.lstm import BiLstm
-from hypotaxis.papers.sequences import max_pool
+from hypotaxis.papers.sequences import IMPOSSIBLE, max_pool
 
 _MARK = 8.0
 """About the length of a word's vector."""
@@ -24,6 +24,9 @@ class PassageBatch(NamedTuple):
     boundaries: Tensor
     """For each relation, the unit that follows it."""
     explicit: Tensor
+    connectives: Tensor
+    """The words of each relation's connective, end to end."""
+    connective_lengths: Tensor
 
 
 class Crf(nn.Module):
@@ -47,7 +50,7 @@ class Crf(nn.Module):
 
     def log_likelihood(self, emissions: Tensor, gold: Tensor, lengths: Tensor) -> Tensor:
         """`gold` marks every right tag, so the paths through both labels of a pair count."""
-        return self.log_partition(emissions.masked_fill(~gold, -1e4), lengths) - self.log_partition(
+        return self.log_partition(emissions.masked_fill(~gold, IMPOSSIBLE), lengths) - self.log_partition(
             emissions, lengths
         )
 
@@ -69,7 +72,7 @@ class WordInteraction(nn.Module):
             torch.arange(int(part.max())) < part[:, None] for part in (lengths[::2], lengths[1::2])
         )
         weights = (
-            scores.masked_fill(~(real1[:, :, None] & real2[:, None]), -1e4)
+            scores.masked_fill(~(real1[:, :, None] & real2[:, None]), IMPOSSIBLE)
             .flatten(1)
             .softmax(1)
             .view_as(scores)
@@ -91,7 +94,8 @@ class RelationClassifier(nn.Module):
         self.word_lstm = BiLstm(inputs + recipe.heads.mark_units, hidden // 2)
         self.unit_lstm = BiLstm(hidden, hidden // 2) if recipe.heads.context == "paragraph" else None
         self.interaction = WordInteraction(hidden) if recipe.heads.tensor else None
-        width = (4 if recipe.heads.tensor else 2) * hidden
+        self.read_connectives = recipe.heads.read_connectives
+        width = (2 + 2 * recipe.heads.tensor + self.read_connectives) * hidden
         self.implicit = nn.Linear(width, classes)
         self.explicit = nn.Linear(width, classes) if recipe.heads.untied else None
         self.crf = Crf(classes) if recipe.heads.crf else None
@@ -114,6 +118,10 @@ class RelationClassifier(nn.Module):
         parts = [units[batch.boundaries - 1], units[batch.boundaries]]  # Equation 3
         if self.interaction:
             parts.append(self.interaction(words, batch.unit_lengths))
+        if self.read_connectives:
+            # Only this tells two relations on one boundary apart. Without a connective it is zero.
+            lengths = batch.connective_lengths
+            parts.append(torch.segment_reduce(words[batch.connectives], "sum", lengths=lengths))
         pairs = self.dropout(torch.cat(parts, 1))
         logits: Tensor = self.implicit(pairs)
         if self.explicit:  # Equation 4

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hypotaxis.document import Document, Relation
+from hypotaxis.document import Document, Relation, Span
 from hypotaxis.document.spans import SpanIndex
 from hypotaxis.papers.tagging import Tagged
 from hypotaxis.text.layout import find_paragraphs
@@ -32,6 +32,10 @@ class Passage:
     boundaries: list[int]
     """For each relation, the unit that follows it."""
 
+    def places_of(self, tokens: Ints) -> Ints:
+        """Where some of the text's tokens stand in the passage, if they do."""
+        return np.flatnonzero((self.tokens[:, None] == tokens).any(1))
+
     def chains(self) -> list[list[int]]:
         """Runs of relations on neighbouring boundaries. A second one on a boundary is in none."""
         first_on = {boundary: row for row, boundary in reversed(list(enumerate(self.boundaries)))}
@@ -43,12 +47,13 @@ class Passage:
         return chains
 
 
+def tokens_of(spans: Sequence[Span], tagged: Tagged) -> Ints:
+    return np.array(sorted({token for span in spans for token in tagged.within(span)}), np.int64)
+
+
 def _arguments(relation: Relation, tagged: Tagged) -> list[Ints]:
     """The tokens of the earlier and of the later argument. A connective belongs to Arg2."""
-    parts = [
-        np.array(sorted({token for span in spans for token in tagged.within(span)}), np.int64)
-        for spans in (relation.arg1, relation.arg2 + relation.connective)
-    ]
+    parts = [tokens_of(spans, tagged) for spans in (relation.arg1, relation.arg2 + relation.connective)]
     present = [part for part in parts if len(part)] or [np.zeros(1, np.int64)]
     return sorted([present[0], present[-1]], key=lambda part: int(part[0]))
 

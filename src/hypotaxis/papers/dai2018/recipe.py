@@ -4,12 +4,12 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from hypotaxis.model.recipe import Probability, Table, Training
-from hypotaxis.papers.recipe import TaggedRecipe, WordEncoder
+from hypotaxis.model.recipe import Probability, Table
+from hypotaxis.papers.recipe import NetworkEncoder, NetworkTraining, TaggedRecipe
 
 
-class SenseEncoder(WordEncoder):
-    signature: float = Field(3.0, ge=0)
+class SenseEncoder(NetworkEncoder):
+    signature: float = Field(default=3.0, ge=0)
 
 
 class SenseHeads(Table):
@@ -18,14 +18,15 @@ class SenseHeads(Table):
     untied: bool = False
     crf: bool = False
     mark_units: bool = True
+    read_connectives: bool = False
     level: Literal[1, 2] = 1
     one_versus_all: Literal["", "Comparison", "Contingency", "Expansion", "Temporal"] = ""
-    hidden: int = Field(300, ge=2, multiple_of=2)
+    hidden: int = Field(default=300, ge=2, multiple_of=2)
     dropout: Probability = 0.5
 
 
-class SenseTraining(Training):
-    alpha: float = Field(1.0, ge=0)
+class SenseTraining(NetworkTraining):
+    alpha: float = Field(default=1.0, ge=0)
     both_labels: bool = True
     learning_rate: PositiveFloat = 5e-4
     batch_relations: PositiveInt = 128

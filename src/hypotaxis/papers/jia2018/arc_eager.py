@@ -1,7 +1,8 @@
 """The arc-eager transition system (Nivre 2003) and its static oracle.
 
 ROOT waits at the end of the buffer. The last EDU may enter the stack only if that leaves one EDU
-without a head, so the moves after it are forced, and every parse is one tree.
+without a head, so the moves after it are forced, and every parse is one tree. For a greedy parser, that
+often makes the last EDU the root. With `open_end` it may leave a forest, for `join_forest` to mend.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,8 @@ import numpy as np
 
 from hypotaxis.text.words import Flags, Ints
 
-SHIFT, REDUCE, LEFT_ARC, RIGHT_ARC = range(4)
+KINDS = 4
+SHIFT, REDUCE, LEFT_ARC, RIGHT_ARC = range(KINDS)
 NONE = -1
 
 
@@ -50,16 +52,23 @@ class State:
             yield state.previous, state.action
             state = state.previous
 
-    def history(self) -> tuple[int, int, int]:
+    def history(self) -> tuple[int, int, int, int]:
+        """The last three actions, then the one that put the top EDU on the stack."""
         second = self.previous
         third = second and second.previous
-        return self.action, second.action if second else NONE, third.action if third else NONE
+        return (
+            self.action,
+            second.action if second else NONE,
+            third.action if third else NONE,
+            self.stack.action if self.stack else NONE,
+        )
 
 
 class ArcEager:
     """Action 0 shifts and 1 reduces. Then each label has a left arc and a right arc."""
 
-    def __init__(self, labels: int) -> None:
+    def __init__(self, labels: int, *, open_end: bool = False) -> None:
+        self.open_end = open_end
         self.kinds: Ints = np.array([SHIFT, REDUCE] + [LEFT_ARC, RIGHT_ARC] * labels)
         self._masks = {
             (shift, reduce, left, right): np.array([shift, reduce, left, right], np.bool_)[self.kinds]
@@ -74,7 +83,7 @@ class ArcEager:
         if stack is None:
             return self._masks[1, 0, 0, 0]
         attached = stack.action != SHIFT
-        may_attach = not is_last or state.headless == 1
+        may_attach = self.open_end or not is_last or state.headless == 1
         return self._masks[not is_last, attached, not attached, may_attach]
 
     def apply(self, state: State, action: int) -> State:
@@ -112,3 +121,12 @@ class ArcEager:
                 action = REDUCE
             states.append(self.apply(state, action))
         return states
+
+
+def join_forest(heads: Sequence[int]) -> list[int]:
+    """The largest tree's root becomes the head of the other roots."""
+    roots = np.array([edu if head == NONE else head for edu, head in enumerate(heads)])
+    for _ in range(len(heads).bit_length()):
+        roots = roots[roots]
+    main = int(np.bincount(roots).argmax())
+    return [main if head == NONE and edu != main else head for edu, head in enumerate(heads)]

@@ -7,7 +7,9 @@ from pydantic import BaseModel
 
 from hypotaxis.document import Document, Edu, nodes
 from hypotaxis.document.layers import Nuclearity
+from hypotaxis.model.folder import ModelFolder, damaged
 from hypotaxis.model.system import Keep, Request
+from hypotaxis.model.weights import Array, dense, load_weights
 from hypotaxis.papers.jia2018.arc_eager import NONE
 from hypotaxis.papers.jia2018.edu_table import EduTable
 
@@ -42,3 +44,17 @@ class ArcSystem(ABC):
             )
         bare = Document(document.text, document.id, self.settings.scheme, document.meta)
         return replace(bare, paragraphs=document.paragraphs, sentences=document.sentences, edus=tuple(edus))
+
+
+def load_tables(folder: ModelFolder, **shapes: tuple[int, ...]) -> list[Array]:
+    """A linear model's sparse tables. They must be these, all and only, in these shapes."""
+    weights = load_weights(folder)
+    wanted = {f"{name}.{part}" for name in shapes for part in ("places", "values", "shape")}
+    for name in sorted(wanted ^ weights.keys()):
+        raise damaged(
+            folder.path, f"the weight {name} is {'missing' if name in wanted else 'not one of its own'}"
+        )
+    for name, shape in shapes.items():
+        if (found := tuple(weights[f"{name}.shape"].tolist())) != shape:
+            raise damaged(folder.path, f"the weight {name} has the shape {found}, and should have {shape}")
+    return [dense(name, weights) for name in shapes]

@@ -9,6 +9,10 @@ from hypotaxis.papers.tagging import Tagged, tag
 from hypotaxis.text.units import document_units
 from hypotaxis.text.words import Ints
 
+_OTHER_PARAGRAPH, _SAME_PARAGRAPH, _SAME_SENTENCE, _NO_TOP = range(4)
+FAR = 11
+"""The one distance of all EDUs that are this far apart, or in different paragraphs."""
+
 
 @dataclass(frozen=True)
 class EduTable:
@@ -42,7 +46,8 @@ class EduTable:
     def position2(self, top: int, front: int) -> tuple[int, int]:
         """Section 2.1: whether two EDUs share a sentence or paragraph, and how far apart they are."""
         if top < 0:
-            return 3, 0
+            return _NO_TOP, 0
         if self.paragraph[top] != self.paragraph[front]:
-            return 0, 11
-        return 1 + int(self.sentence[top] == self.sentence[front]), min(front - top, 11)
+            return _OTHER_PARAGRAPH, FAR
+        link = _SAME_SENTENCE if self.sentence[top] == self.sentence[front] else _SAME_PARAGRAPH
+        return link, min(front - top, FAR)

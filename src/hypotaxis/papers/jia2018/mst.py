@@ -6,8 +6,7 @@ import numpy as np
 
 from hypotaxis.errors import InputError
 from hypotaxis.model.folder import ModelFolder
-from hypotaxis.model.weights import dense, load_weights
-from hypotaxis.papers.jia2018.base import ArcSettings, ArcSystem
+from hypotaxis.papers.jia2018.base import ArcSettings, ArcSystem, load_tables
 from hypotaxis.papers.jia2018.edu_table import EduTable
 from hypotaxis.papers.jia2018.spanning import chu_liu_edmonds, eisner
 from hypotaxis.papers.jia2018.templates import (
@@ -23,6 +22,10 @@ from hypotaxis.text.words import Floats, Ints
 
 MAX_EDUS = 1000
 _ARCS_AT_ONCE = 1024
+_ARC_ROWS_A_LABEL_ROW = 4
+_SIMILARITY_STEPS = 10
+_TO_ROOT = 99
+"""Every feature of an arc from ROOT has this value, which no other arc's has."""
 
 # d is the dependent and h the head. `link` is the direction, with a shared sentence or paragraph.
 _ATOMS = [*atoms_of("d", "h"), "link", "distance", "sentences", "paragraphs", "governs", "similarity"]
@@ -67,6 +70,10 @@ class MstSettings(ArcSettings):
     decoder: Literal["eisner", "chu-liu-edmonds"]
     hash_bits: int
 
+    @property
+    def label_shape(self) -> tuple[int, int]:
+        return 2**self.hash_bits // _ARC_ROWS_A_LABEL_ROW, len(self.labels)
+
 
 class ArcFeatures:
     def __init__(self, table: EduTable, settings: MstSettings) -> None:
@@ -80,7 +87,7 @@ class ArcFeatures:
         vectors *= np.array([tag[:1] in ("N", "V", "J", "") for tag in table.tagged.tags])[:, None]
         means = np.add.reduceat(vectors, firsts)
         means /= np.linalg.norm(means, axis=1, keepdims=True) + 1e-9
-        self.similarity = np.pad((10 * means @ means.T).astype(np.int64), (0, 1))
+        self.similarity = np.pad((_SIMILARITY_STEPS * means @ means.T).astype(np.int64), (0, 1))
 
     def __call__(self, dependents: Ints, heads: Ints) -> Ints:
         """A head of -1 is ROOT."""
@@ -97,7 +104,7 @@ class ArcFeatures:
             ],
             1,
         )
-        pair[heads < 0] = 99
+        pair[heads < 0] = _TO_ROOT
         return self.templates.features(np.hstack([self.attributes[dependents], self.attributes[heads], pair]))
 
 
@@ -136,5 +143,7 @@ class MstSystem(ArcSystem):
 
 
 def load(folder: ModelFolder, threads: int) -> MstSystem:
-    weights = load_weights(folder)
-    return MstSystem(folder.settings(MstSettings), dense("arcs", weights), dense("labels", weights))
+    settings = folder.settings(MstSettings)
+    return MstSystem(
+        settings, *load_tables(folder, arcs=(2**settings.hash_bits,), labels=settings.label_shape)
+    )

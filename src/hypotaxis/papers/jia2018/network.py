@@ -7,12 +7,15 @@ import torch
 from torch import Tensor, nn
 
 from hypotaxis.model.heads import CohesionMemory
+from hypotaxis.papers.jia2018.positions import shapes
 from hypotaxis.papers.jia2018.recipe import MemoryRecipe
 from hypotaxis.papers.lstm import BiLstm
 from hypotaxis.papers.sequences import weighted_pool
 
 FEATURE_WIDTH = 15
 ACTION_WIDTH = 50
+_HISTORY = 3
+_FEATURE_DEVIATION = 0.5
 
 
 class EduBatch(NamedTuple):
@@ -32,6 +35,7 @@ class StateBatch(NamedTuple):
     top: Tensor
     front: Tensor
     history: Tensor
+    """The last three actions, then the one that put the top EDU on the stack."""
     position2: Tensor
 
 
@@ -53,7 +57,8 @@ class Features(nn.Module):
 
     def __init__(self, columns: int, values: int) -> None:
         super().__init__()
-        self.table = nn.Parameter(0.5 * torch.randn(columns, values, FEATURE_WIDTH))
+        self.table = nn.Parameter(_FEATURE_DEVIATION * torch.randn(columns, values, FEATURE_WIDTH))
+        self.width = columns * FEATURE_WIDTH
 
     def forward(self, features: Tensor) -> Tensor:
         return self.table[torch.arange(len(self.table)), features].flatten(1)
@@ -82,11 +87,9 @@ class BasicRepresentation(nn.Module):
         super().__init__()
         self.word = AttentionBiLstm(word_width, recipe.heads.word_hidden, recipe.heads.attention)
         self.pos = AttentionBiLstm(FEATURE_WIDTH, recipe.heads.tag_hidden, recipe.heads.attention)
-        self.position1 = Features(3, 3) if recipe.heads.positions else None
-        self.width = (
-            2 * (recipe.heads.word_hidden + recipe.heads.tag_hidden)
-            + 3 * FEATURE_WIDTH * recipe.heads.positions
-        )
+        self.position1 = Features(*shapes(recipe.heads).position1) if recipe.heads.positions else None
+        self.width = 2 * (recipe.heads.word_hidden + recipe.heads.tag_hidden)
+        self.width += self.position1.width if self.position1 else 0
         self.empty = nn.Parameter(torch.zeros(1, self.width))
 
     def forward(self, words: Tensor, tags: Tensor, edus: EduBatch) -> Tensor:
@@ -125,10 +128,10 @@ class MemoryParser(nn.Module):
         remembered = torch.arange(len(kinds)) if recipe.heads.history_relations else kinds
         self.remembered = torch.cat([remembered, torch.tensor([len(kinds)])])
         self.action = nn.Embedding(len(kinds) + 1, ACTION_WIDTH)
-        self.position2 = Features(2, 12) if recipe.heads.positions else None
-        self.from_state = nn.Linear(
-            3 * ACTION_WIDTH + 2 * FEATURE_WIDTH * recipe.heads.positions, hidden, bias=False
-        )
+        self.position2 = Features(*shapes(recipe.heads).position2) if recipe.heads.positions else None
+        self.actions_read = _HISTORY + recipe.heads.top_arc
+        state_width = self.actions_read * ACTION_WIDTH + (self.position2.width if self.position2 else 0)
+        self.from_state = nn.Linear(state_width, hidden, bias=False)
         self.classifier = action_classifier(hidden, len(kinds), recipe.heads.dropout)
 
     def forward(self, edus: EduBatch) -> Callable[[StateBatch], Tensor]:
@@ -141,7 +144,7 @@ class MemoryParser(nn.Module):
         by_front = self.from_buffer(self.buffer_memory(torch.cat([buffer[:-1], buffer[second]], 1)).relu())
 
         def score(states: StateBatch) -> Tensor:
-            parts = [self.action(self.remembered[states.history]).flatten(1)]
+            parts = [self.action(self.remembered[states.history[:, : self.actions_read]]).flatten(1)]
             if self.position2:
                 parts.append(self.position2(states.position2))
             hidden = by_top[states.top] + by_front[states.front] + self.from_state(torch.cat(parts, 1).relu())

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from hypotaxis.model.folder import ModelFolder
-from hypotaxis.model.weights import dense, load_weights
-from hypotaxis.papers.jia2018.arc_eager import NONE, ArcEager, State
-from hypotaxis.papers.jia2018.base import ArcSettings, ArcSystem
+from hypotaxis.papers.jia2018.arc_eager import KINDS, LEFT_ARC, NONE, RIGHT_ARC, ArcEager, State
+from hypotaxis.papers.jia2018.base import ArcSettings, ArcSystem, load_tables
 from hypotaxis.papers.jia2018.edu_table import EduTable
 from hypotaxis.papers.jia2018.templates import Templates, atoms_of, attribute_table, each_unit
 from hypotaxis.text.words import Floats, Ints
 
+_MOST_SENTENCES, _MOST_HEADLESS = 6, 4
 # s0 and s1 are the top of the stack, b0 and b1 the front of the buffer, and p the EDU before b0.
+_UNITS = ("s0", "s1", "b0", "b1", "p")
 _ATOMS = [
-    *atoms_of("s0", "s1", "b0", "b1", "p"),
+    *atoms_of(*_UNITS),
     "link",
     "distance",
     "sentences",
@@ -51,6 +52,10 @@ class PerceptronSettings(ArcSettings):
     beam: int
     hash_bits: int
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        return 2**self.hash_bits, KINDS + len(ArcEager(len(self.labels)))
+
 
 @dataclass(frozen=True)
 class Beam:
@@ -65,7 +70,9 @@ class StateFeatures:
     def __call__(self, states: Sequence[State]) -> Ints:
         rows = np.array([self._row(state) for state in states])
         return self.templates.features(
-            np.hstack([self.attributes[rows[:, :5]].reshape(len(rows), -1), rows[:, 5:]])
+            np.hstack(
+                [self.attributes[rows[:, : len(_UNITS)]].reshape(len(rows), -1), rows[:, len(_UNITS) :]]
+            )
         )
 
     def _row(self, state: State) -> tuple[int, ...]:
@@ -75,11 +82,11 @@ class StateFeatures:
         return (
             *(state.top, below, front, front + 1, front - 1),
             *table.position2(state.top, front),
-            min(table.sentence[front] - table.sentence[state.top], 6) if first else NONE,
+            min(table.sentence[front] - table.sentence[state.top], _MOST_SENTENCES) if first else NONE,
             table.position2(below, front)[0],
             *(item.action if item else NONE for item in (first, second)),
             *state.history()[:2],
-            min(state.headless, 4),
+            min(state.headless, _MOST_HEADLESS),
         )
 
 
@@ -102,9 +109,9 @@ class PerceptronSystem(ArcSystem):
         legal = np.array([self.transitions.legal(state, count) for state in states])
         gains = np.full((len(beam.states), actions), -np.inf, np.float32)
         gains[:, 0] = 0
-        gains[open_rows] = np.where(legal, summed[:, self.transitions.kinds] + summed[:, 4:], -np.inf)
+        gains[open_rows] = np.where(legal, summed[:, self.transitions.kinds] + summed[:, KINDS:], -np.inf)
         # Only the best label of each kind goes on, or the beam would fill with one structure.
-        for arcs in (gains[:, 2::2], gains[:, 3::2]):
+        for arcs in (gains[:, LEFT_ARC::2], gains[:, RIGHT_ARC::2]):
             arcs[np.arange(arcs.shape[1]) != arcs.argmax(1)[:, None]] = -np.inf
         scores = (beam.scores[:, None] + gains).ravel()
         best = np.argsort(-scores, kind="stable")[: self.settings.beam]
@@ -120,4 +127,5 @@ class PerceptronSystem(ArcSystem):
 
 
 def load(folder: ModelFolder, threads: int) -> PerceptronSystem:
-    return PerceptronSystem(folder.settings(PerceptronSettings), dense("actions", load_weights(folder)))
+    settings = folder.settings(PerceptronSettings)
+    return PerceptronSystem(settings, *load_tables(folder, actions=settings.shape))

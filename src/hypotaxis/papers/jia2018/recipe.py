@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from hypotaxis.model.recipe import Probability, Table, Training
-from hypotaxis.papers.recipe import TaggedRecipe
+from hypotaxis.model.recipe import Probability, Table
+from hypotaxis.papers.recipe import NetworkEncoder, NetworkTraining, TaggedRecipe
 
 
 class ArcHeads(Table):
@@ -22,14 +22,19 @@ class NeuralHeads(ArcHeads):
     tag_hidden: PositiveInt = 50
     classifier_width: PositiveInt = 256
     dropout: Probability = 0.0
+    fine_positions: bool = False
+    kind_first: bool = False
+    arc_bonus: float = 0.0
+    open_end: bool = False
 
 
-class NeuralTraining(Training):
+class NeuralTraining(NetworkTraining):
     learning_rate: PositiveFloat = 1e-3
     batch_edus: PositiveInt = 100
 
 
 class NeuralArcRecipe(ArcRecipe):
+    encoder: NetworkEncoder = NetworkEncoder()
     heads: NeuralHeads = NeuralHeads()
     training: NeuralTraining = NeuralTraining()
 
@@ -40,10 +45,11 @@ class StackLstmRecipe(NeuralArcRecipe):
 
 class MemoryHeads(NeuralHeads):
     positions: bool = True
-    slots: int = Field(20, ge=0)
+    slots: int = Field(default=20, ge=0)
     strength: PositiveFloat = 15.0
     history_relations: bool = True
     attention: bool = True
+    top_arc: bool = False
 
 
 class MemoryRecipe(NeuralArcRecipe):
@@ -53,7 +59,7 @@ class MemoryRecipe(NeuralArcRecipe):
 
 class PerceptronHeads(ArcHeads):
     beam: PositiveInt = 4
-    hash_bits: int = Field(18, ge=8, le=24)
+    hash_bits: int = Field(default=18, ge=8, le=24)
 
 
 class PerceptronRecipe(ArcRecipe):
@@ -62,7 +68,7 @@ class PerceptronRecipe(ArcRecipe):
 
 class MstHeads(ArcHeads):
     decoder: Literal["eisner", "chu-liu-edmonds"] = "eisner"
-    hash_bits: int = Field(20, ge=8, le=24)
+    hash_bits: int = Field(default=20, ge=8, le=24)
 
 
 class MstRecipe(ArcRecipe):

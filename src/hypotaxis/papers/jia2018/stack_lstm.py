@@ -15,10 +15,12 @@ from hypotaxis.papers.jia2018.network import (
     StateBatch,
     action_classifier,
 )
+from hypotaxis.papers.jia2018.positions import shapes
 from hypotaxis.papers.jia2018.recipe import NeuralArcRecipe
 from hypotaxis.papers.lstm import BiLstm
 
 _WIDTH = 128
+_LENGTH_STEP, _LENGTH_CLASSES = 4, 8
 
 
 class StackLstmParser(nn.Module):
@@ -29,20 +31,24 @@ class StackLstmParser(nn.Module):
         self.inputs, self.dropout, self.kinds = inputs, nn.Dropout(recipe.heads.dropout), kinds
         self.lower = BiLstm(word_width + FEATURE_WIDTH, recipe.heads.word_hidden)
         self.upper = AttentionBiLstm(2 * recipe.heads.word_hidden, recipe.heads.word_hidden, attention=False)
-        self.features = Features(4, 8)
-        self.unit = nn.Linear(2 * recipe.heads.word_hidden + 4 * FEATURE_WIDTH, _WIDTH)
+        (columns, values), position2 = shapes(recipe.heads)
+        self.features = Features(columns + 1, max(values, _LENGTH_CLASSES))
+        self.unit = nn.Linear(2 * recipe.heads.word_hidden + self.features.width, _WIDTH)
         self.action = nn.Embedding(len(kinds) + 1, ACTION_WIDTH)
         self.stack = nn.LSTMCell(_WIDTH + ACTION_WIDTH, _WIDTH)
         self.buffer = nn.LSTM(_WIDTH, _WIDTH)
         self.actions = nn.LSTM(ACTION_WIDTH, ACTION_WIDTH)
-        self.position2 = Features(2, 12)
-        self.combine = nn.Linear(2 * _WIDTH + ACTION_WIDTH + 2 * FEATURE_WIDTH, recipe.heads.classifier_width)
+        self.position2 = Features(*position2)
+        self.combine = nn.Linear(
+            2 * _WIDTH + ACTION_WIDTH + self.position2.width, recipe.heads.classifier_width
+        )
         self.classifier = action_classifier(recipe.heads.classifier_width, len(kinds), recipe.heads.dropout)
 
     def forward(self, edus: EduBatch) -> Callable[[StateBatch], Tensor]:
         """The scorer must be given each document's states in order, all at once or one by one."""
         words = self.lower(self.dropout(torch.cat(self.inputs(edus), 1)), edus.lengths)
-        features = torch.cat([edus.position1, (edus.lengths[:, None] // 4).clamp(max=7)], 1)
+        lengths = (edus.lengths[:, None] // _LENGTH_STEP).clamp(max=_LENGTH_CLASSES - 1)
+        features = torch.cat([edus.position1, lengths], 1)
         units = self.unit(torch.cat([self.upper(words, edus.lengths), self.features(features)], 1)).relu()
         documents = units.split(edus.edu_counts.tolist())
         buffer = torch.cat([self.buffer(document.flip(0))[0].flip(0) for document in documents])

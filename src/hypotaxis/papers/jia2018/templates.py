@@ -25,6 +25,8 @@ ATTRIBUTES = (
 )
 """Words and tags from the front (1, 2, 3) and the back (z, y), the syntactic head, and positions."""
 
+_LENGTH_STEP = 3
+_SALT_SHIFT, _FOLD_SHIFT = np.uint64(17), np.uint64(31)
 _MIXERS = np.array(
     [0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9, 0xD6E8FEB86659FD93], np.uint64
 )
@@ -54,7 +56,7 @@ def attribute_table(table: EduTable) -> Ints:
         strings += [tags[t] for t in (first, second, third, last, before_last)]
         strings += [forms[head], tags[head], table.tagged.functions[head], verb]
         rows.append([zlib.crc32(string.encode()) for string in strings])
-    lengths = np.array([len(tokens) for tokens in table.tokens]) // 3
+    lengths = np.array([len(tokens) for tokens in table.tokens]) // _LENGTH_STEP
     counts = [
         lengths,
         table.places(),
@@ -76,9 +78,9 @@ class Templates:
         for index, template in enumerate(templates):
             for place, atom in enumerate(template.split()):
                 self._columns[place, index], self._factors[place, index] = atoms.index(atom), _MIXERS[place]
-        self._salts = np.array(
-            [zlib.crc32(template.encode()) for template in templates], np.uint64
-        ) << np.uint64(17)
+        self._salts = (
+            np.array([zlib.crc32(template.encode()) for template in templates], np.uint64) << _SALT_SHIFT
+        )
         self._shift = np.uint64(64 - bits)
 
     def features(self, atoms: Ints) -> Ints:  # (rows, atoms) -> (rows, templates)
@@ -86,7 +88,7 @@ class Templates:
         hashes = self._salts + values[:, self._columns[0]] * self._factors[0]
         for columns, factors in zip(self._columns[1:], self._factors[1:], strict=True):
             hashes += values[:, columns] * factors
-        hashes ^= hashes >> np.uint64(31)
+        hashes ^= hashes >> _FOLD_SHIFT
         return np.asarray((hashes * _MIXERS[0]) >> self._shift).view(np.int64)
 
 

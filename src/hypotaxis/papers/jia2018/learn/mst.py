@@ -30,7 +30,7 @@ class MstLearner(Learner):
             **treebank.settings,
         )
         self.arcs = AveragedWeights("arcs", 2**recipe.heads.hash_bits)
-        self.labels = AveragedWeights("labels", 2 ** (recipe.heads.hash_bits - 2), len(self.settings.labels))
+        self.labels = AveragedWeights("labels", *self.settings.label_shape)
         self.parser = MstSystem(self.settings, self.arcs.current, self.labels.current)
         self.trees = treebank.trees
         self.features = [ArcFeatures(tree.table, self.settings) for tree in self.trees]

@@ -8,7 +8,7 @@ import numpy as np
 from hypotaxis.document import Document
 from hypotaxis.model.learn import Learner
 from hypotaxis.model.weights import Array, save_weights, sparse
-from hypotaxis.papers.jia2018.arc_eager import ArcEager, State
+from hypotaxis.papers.jia2018.arc_eager import KINDS, ArcEager, State
 from hypotaxis.papers.jia2018.learn.averaging import AveragedWeights
 from hypotaxis.papers.jia2018.learn.treebank import Treebank, attachment_score
 from hypotaxis.papers.jia2018.perceptron import Beam, PerceptronSettings, PerceptronSystem, StateFeatures
@@ -23,7 +23,7 @@ class PerceptronLearner(Learner):
             beam=recipe.heads.beam, hash_bits=recipe.heads.hash_bits, **treebank.settings
         )
         self.transitions = ArcEager(len(self.settings.labels))
-        self.weights = AveragedWeights("actions", 2**recipe.heads.hash_bits, 4 + len(self.transitions))
+        self.weights = AveragedWeights("actions", *self.settings.shape)
         self.parser = PerceptronSystem(self.settings, self.weights.current)
         self.features = [StateFeatures(tree.table, self.parser.templates) for tree in treebank.trees]
         self.oracles = [self.transitions.oracle(tree.heads, tree.labels) for tree in treebank.trees]
@@ -62,7 +62,7 @@ class PerceptronLearner(Learner):
         states, actions = zip(*final.steps(since), strict=True)
         rows, taken = features(states), np.array(actions)[:, None]
         self.weights.add((rows, self.transitions.kinds[taken]), amount)
-        self.weights.add((rows, 4 + taken), amount)
+        self.weights.add((rows, KINDS + taken), amount)
 
     def system(self) -> PerceptronSystem:
         return PerceptronSystem(self.settings, self.weights.average())
