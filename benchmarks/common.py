@@ -1,14 +1,12 @@
-"""What the benchmarks share: runs that resume, tables, and writing results into the docs."""
+"""What the benchmarks share: their arguments, tables, and writing results into the docs."""
 
 import argparse
-import json
 import re
 import statistics
 import sys
 from itertools import starmap
 from pathlib import Path
 
-import hypotaxis
 from hypotaxis import Document, Edu
 from hypotaxis.files import read_text, write_text
 
@@ -28,25 +26,6 @@ def arguments(description, *corpora):
 
 def log(line):
     print(line, file=sys.stderr, flush=True)
-
-
-def trained(recipe_name, overrides, corpus, folder, keep):
-    """Train unless that is done, and return the model's parses of the test split."""
-    from hypotaxis.recipes import load_recipe, recipe_keys
-    from hypotaxis.training.run import train
-
-    parses, keys = folder / "_test.jsonl", recipe_keys(type(load_recipe(recipe_name)))
-    overrides = [setting for setting in overrides if setting.partition("=")[0] in keys]
-    train(load_recipe(recipe_name, overrides), corpus, folder, lambda line: log(f"{folder}: {line}"))
-    if not parses.exists():
-        parser = hypotaxis.load(folder, threads=1)
-        hypotaxis.write(parser.parse_many(corpus.split("test"), keep=keep), parses)
-    return list(hypotaxis.read_all(parses))
-
-
-def minutes_and_dev(folder):
-    record = json.loads(read_text(folder / "scores.json"))["training"]
-    return record["seconds"] / 60, max(record["epochs"])
 
 
 def mean_and_spread(values):
@@ -75,26 +54,6 @@ def attach_to_previous(documents, train):
         return Edu(*edu.span, index - 1, label, "satellite", 0) if index else Edu(*edu.span, order=0)
 
     return [Document(d.text, d.id, d.scheme, edus=tuple(starmap(arc, enumerate(d.edus)))) for d in documents]
-
-
-def significance(gold, runs_a, runs_b, **choices):
-    """Each document's counts are summed over the seeds, and documents are what the test swaps."""
-    from hypotaxis.evaluation.counting import Options, count, total
-    from hypotaxis.evaluation.significance import compare_counts
-
-    def counts(runs):
-        return [
-            total(count(document, run[i], Options(**choices)) for run in runs)
-            for i, document in enumerate(gold)
-        ]
-
-    seeds = min(len(runs_a), len(runs_b))
-    return compare_counts(counts(runs_a[:seeds]), counts(runs_b[:seeds]))
-
-
-def difference(result):
-    low, high = result["interval"]
-    return f"{result['difference']:+.1f} [{low:.1f}, {high:.1f}], p = {result['p']:.3f}"
 
 
 def publish(options, page, section, text):

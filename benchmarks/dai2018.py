@@ -1,16 +1,19 @@
 """Train and score the systems of Dai and Huang (2018). Run it again to resume."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from dataclasses import replace
 from statistics import fmean
 
 import common
-from common import ROOT, mean_and_spread, table
+import trials
+from common import table
+from trials import ENCODER, OTHER_SEEDS, Row, Trial, macro_f1, recall, spread
 
-import hypotaxis
 from hypotaxis.corpora import open_corpus
+from hypotaxis.document.alignment import VisibleOffsets
 from hypotaxis.document.schemes import SENSE_CLASSES, senses_at
 from hypotaxis.document.spans import one_line
+from hypotaxis.evaluation.relations import count_senses, items_of
 from hypotaxis.papers.dai2018.ensemble import vote
 from hypotaxis.papers.dai2018.passages import paragraph_passages
 from hypotaxis.papers.tagging import tag
@@ -24,245 +27,263 @@ PAPER = {
     "untied": "48.7 / 58.2",
     "crf": "48.8 / 57.4",
 }
-PAPER_ENSEMBLES = {"basic": "49.9 / 59.1", "untied": "50.5 / 59.9", "crf": "51.8 / 59.8"}
+PAPER_VOTES = {"basic": "49.9 / 59.1", "untied": "50.5 / 59.9", "crf": "51.8 / 59.8"}
 PAPER_BINARY = {"basic": "42.7 / 55.2 / 68.9 / 41.0", "untied": "46.8 / 57.1 / 70.4 / 45.6"}
-CONTRASTS = (
-    ("pair-tensor", "pair"),
-    ("implicit-only", "pair"),
-    ("implicit-only", "pair-tensor"),
-    ("basic", "implicit-only"),
-    ("untied", "basic"),
-    ("crf", "untied"),
-)
-SMALL = ("hidden=128", "batch_relations=64", "learning_rate=0.005", "dropout=0.3", "epochs=6")
-FULL_SIZE = "crf, full size"
-SIZES = ("2", "3", "4", "5", ">5")
+PAPER_SIZES = {"2": 44.0, "3": 25.0, "4": 15.0, "5": 7.3, ">5": 8.7}
+PAPER_SEEDS = 10
+
+FOUR_WAY = {
+    **{name: Row(f"dai2018/{name}") for name in PAPER},
+    **{
+        f"{name}+encoder": Row(f"dai2018/{name}", (ENCODER,))
+        for name in ("pair", "implicit-only", "untied", "crf")
+    },
+}
+ROWS = FOUR_WAY | {
+    f"{name}-{sense}": Row(f"dai2018/{name}", (f"one_versus_all={sense}",), OTHER_SEEDS)
+    for name in PAPER_BINARY
+    for sense in SENSE_CLASSES
+}
+BASELINES = ("commonest class", "connective look-up")
 TYPES = ("implicit", "explicit")
-PIPELINE = "en_core_web_md"
 
 
-@dataclass
-class Results:
-    corpus: object
-    runs: dict
-    binary: dict
-    records: dict
-
-    @property
-    def gold(self):
-        return self.corpus.split("test")
+def sense_f1(kind, senses=SENSE_CLASSES, within=()):
+    return macro_f1([(*within, "sense", kind, sense) for sense in senses])
 
 
-def run_all(key, path, seeds, binary_seeds, small):
-    results = Results(open_corpus(path), {}, {}, {})
+IMPLICIT_F1 = sense_f1("implicit")
+# Each claim, its better and its worse row, its measure, and the paper's own difference.
+CLAIMS = (
+    ("Paragraph context beats pairs", "implicit-only", "pair", IMPLICIT_F1, 7.6),
+    ("It beats pairs with word interactions", "implicit-only", "pair-tensor", IMPLICIT_F1, 2.2),
+    (
+        "It helps in paragraphs of over five units",
+        "implicit-only",
+        "pair",
+        sense_f1("implicit", within=[">5"]),
+        None,
+    ),
+    ("Explicit relations help implicit ones", "basic", "implicit-only", IMPLICIT_F1, 0.5),
+    ("Untying helps", "untied", "basic", IMPLICIT_F1, 0.6),
+    ("Untying helps explicit accuracy", "untied", "basic", recall(("explicit",)), 1.6),
+    ("The CRF helps", "crf", "untied", IMPLICIT_F1, 0.1),
+    ("A vote of the seeds helps", "crf, voted", "crf", IMPLICIT_F1, None),
+    ("On an encoder: context beats pairs", "implicit-only+encoder", "pair+encoder", IMPLICIT_F1, 7.6),
+    (
+        "On an encoder: untied explicit relations help",
+        "untied+encoder",
+        "implicit-only+encoder",
+        IMPLICIT_F1,
+        1.1,
+    ),
+    ("On an encoder: the CRF helps", "crf+encoder", "untied+encoder", IMPLICIT_F1, 0.1),
+)
 
-    def run(system, name, seed, *overrides, small=small):
-        folder = ROOT / "runs" / "dai2018" / key / f"{name.partition(',')[0]}{'-small' * small}-{seed}"
-        overrides = [f"seed={seed}", *SMALL * small, *overrides]
-        parses = common.trained(f"dai2018/{system}", overrides, results.corpus, folder, "arguments")
-        results.records.setdefault(name, []).append(common.minutes_and_dev(folder))
-        return parses
 
-    for seed in range(1, seeds + 1):
-        for system in reversed(PAPER):
-            results.runs.setdefault(system, []).append(run(system, system, seed))
-    for system in PAPER_BINARY:
-        for sense in SENSE_CLASSES:
-            name, override = f"{system}-{sense}", f"one_versus_all={sense}"
-            results.binary[system, sense] = [
-                run(system, name, seed + 1, override) for seed in range(binary_seeds)
-            ]
-    if small:
-        results.runs[FULL_SIZE] = [run("crf", FULL_SIZE, 1, small=False)]
-    return results
-
-
-def class_counts(documents):
-    return Counter(
-        (r.type, sense) for d in documents for r in d.relations for sense in senses_at(r.senses, 1)
+def pack(parse):
+    """Each relation's class, as an index, and its confidence, which breaks a vote's ties."""
+    return " ".join(
+        f"{SENSE_CLASSES.index(r.senses[0])}:{r.confidence}" if r.senses else "-" for r in parse.relations
     )
 
 
-def distribution(results):
-    counts = [class_counts(results.corpus.split(split)) for split in ("train", "dev", "test")]
-    rows = [
-        [kind, sense, *(count[kind, sense] for count in counts)] for kind in TYPES for sense in SENSE_CLASSES
-    ]
-    return table(["Type", "Class", "Train", "Dev", "Test"], rows)
+def unpack(gold, line):
+    def answered(relation, answer):
+        if answer == "-":
+            return replace(relation, senses=())
+        index, confidence = answer.split(":")
+        return replace(relation, senses=(SENSE_CLASSES[int(index)],), confidence=float(confidence))
+
+    return replace(gold, relations=tuple(map(answered, gold.relations, line.split())))
+
+
+def open_trial(key, path):
+    rows = {name: replace(row, seeds=PAPER_SEEDS) for name, row in ROWS.items()} if key == "pdtb" else ROWS
+    return Trial(f"dai2018/{key}", open_corpus(path), rows, "arguments", pack, unpack)
+
+
+def commonest(corpus, cue):
+    """Each test relation gets the commonest class of its cue in training, or else of its type."""
+    seen = defaultdict(Counter)
+    for document in corpus.split("train"):
+        for relation in document.relations:
+            for key in (relation.type, (relation.type, cue(document, relation))):
+                seen[key].update(senses_at(relation.senses, 1))
+
+    def guessed(document, relation):
+        classes = seen[relation.type, cue(document, relation)] or seen[relation.type]
+        return replace(relation, senses=tuple(name for name, _ in classes.most_common(1)))
+
+    return [replace(d, relations=tuple(guessed(d, r) for r in d.relations)) for d in corpus.split("test")]
+
+
+def quote(document, spans):
+    return one_line(" ".join(document.text[start:end] for start, end in sorted(spans)))
+
+
+def all_parses(trial):
+    cues = (lambda d, r: "", lambda d, r: quote(d, r.connective).lower())
+    baselines = {name: [commonest(trial.corpus, cue)] for name, cue in zip(BASELINES, cues, strict=True)}
+    votes = {
+        f"{name}, voted": [[vote(parses) for parses in zip(*runs, strict=True)]]
+        for name, runs in trial.parses.items()
+        if name in PAPER_VOTES and len(runs) > 1
+    }
+    return baselines | trial.parses | votes
 
 
 def paragraphs(document):
     """Each paragraph's size class, with the indices of its explicit and implicit relations."""
     places = [index for index, relation in enumerate(document.relations) if relation.type in TYPES]
     relations = [document.relations[index] for index in places]
-    for passage in paragraph_passages(document, relations, tag(document.text, PIPELINE)):
-        yield SIZES[min(len(passage.unit_lengths), 6) - 2], [places[index] for index in passage.relations]
-
-
-def paragraph_sizes(results):
-    documents = [d for split in ("train", "dev", "test") for d in results.corpus.split(split)]
-    counts = Counter(size for document in documents for size, _ in paragraphs(document))
-    rows = [
-        ["Here", *(100 * counts[size] / counts.total() for size in SIZES)],
-        ["Paper", 44.0, 25.0, 15.0, 7.3, 8.7],
-    ]
-    return table(["Percent of paragraphs, by units", *SIZES], rows)
-
-
-def class_f1(scores, sense):
-    return scores["implicit"]["classes"].get(sense, {"f1": 0.0})["f1"]
-
-
-def figures(gold, runs, explicit=True):
-    scores = [hypotaxis.evaluate(gold, run) for run in runs]
-    cells = [
-        mean_and_spread(s[kind][metric] for s in scores)
-        for kind in TYPES
-        for metric in ("macro_f1", "accuracy")
-    ]
-    classes = " / ".join(f"{fmean(class_f1(s, sense) for s in scores):.0f}" for sense in SENSE_CLASSES)
-    return [*cells[:2], classes, *(cells[2:] if explicit else ["", ""])]
-
-
-HEADER = [
-    "System",
-    "Implicit macro-F1",
-    "Accuracy",
-    "Comp / Cont / Exp / Temp F1",
-    "Explicit macro-F1",
-    "Accuracy",
-    "Paper",
-]
-
-
-def multiclass(results):
-    counts = class_counts(results.corpus.split("train"))
-    commonest = {kind: max(SENSE_CLASSES, key=lambda sense: counts[kind, sense]) for kind in TYPES}
-    guesses = [
-        replace(d, relations=tuple(replace(r, senses=(commonest.get(r.type, ""),)) for r in d.relations))
-        for d in results.gold
-    ]
-    rows = [["commonest class", *figures(results.gold, [guesses]), "", "", ""]]
-    for system in [name for name in (*PAPER, FULL_SIZE) if name in results.runs]:
-        cells = figures(results.gold, results.runs[system], system in (*PAPER_ENSEMBLES, FULL_SIZE))
-        rows.append(
-            [system, *cells, PAPER.get(system, ""), *map(fmean, zip(*results.records[system], strict=True))]
+    tagged = tag(document.text, ROWS["crf"].load(1).encoder.pipeline)
+    return [
+        (
+            size if (size := str(len(passage.unit_lengths))) in PAPER_SIZES else ">5",
+            [places[i] for i in passage.relations],
         )
-    return table([*HEADER, "Minutes", "Dev"], rows)
+        for passage in paragraph_passages(document, relations, tagged)
+    ]
 
 
-def binary(results):
-    def f1(system, sense):
-        return mean_and_spread(
-            class_f1(hypotaxis.evaluate(results.gold, run), sense) for run in results.binary[system, sense]
-        )
+def count_all(gold, layouts, parses):
+    """The evaluator's counts for each document, and the same again under each size of paragraph."""
+    offsets = [VisibleOffsets(document.text) for document in gold]
+    wanted = list(map(items_of, gold, offsets))
+
+    def count(items, layout, offset, parse):
+        counts, found = Counter(), items_of(parse, offset)
+        for size, members in layout:
+            own = Counter()
+            count_senses(own, [items[i] for i in members], [found[i] for i in members], 1, "all")
+            counts.update(own)
+            counts.update({(size, *key): value for key, value in own.items()})
+        return counts
+
+    return {
+        row: [list(map(count, wanted, layouts, offsets, run)) for run in runs] for row, runs in parses.items()
+    }
+
+
+def claims(trial, counts):
+    rows = [
+        [claim, f"{test[-1]:+}" if test[-1] else "", trials.judged(trial, counts, *test)]
+        for claim, *test in CLAIMS
+    ]
+    return table(["Claim", "Paper", "Here"], rows)
+
+
+def multiclass(trial, counts, names, published):
+    def row(name):
+        learns_explicit = name not in trial.rows or trial.rows[name].load(1).training.alpha
+        cells = [
+            spread(counts[name], measure) if kind == "implicit" or learns_explicit else ""
+            for kind in TYPES
+            for measure in (sense_f1(kind), recall((kind,)))
+        ]
+        return [name, *cells, *trial.seeds_and_dev(name), published.get(name.partition(",")[0], "")]
+
+    header = [
+        "System",
+        "Implicit macro-F1",
+        "Accuracy",
+        "Explicit macro-F1",
+        "Accuracy",
+        "Seeds",
+        "Dev",
+        "Paper",
+    ]
+    return table(header, [row(name) for name in names if name in counts])
+
+
+def distribution(corpus):
+    counts = [
+        Counter((r.type, s) for d in corpus.split(split) for r in d.relations for s in senses_at(r.senses, 1))
+        for split in ("train", "dev", "test")
+    ]
+    rows = [
+        [kind, sense, *(count[kind, sense] for count in counts)] for kind in TYPES for sense in SENSE_CLASSES
+    ]
+    return table(["Type", "Class", "Train", "Dev", "Test"], rows)
+
+
+def paragraph_sizes(layouts):
+    counts = Counter(size for layout in layouts for size, _ in layout)
+    here = (100 * counts[size] / counts.total() for size in PAPER_SIZES)
+    return table(["Units", *PAPER_SIZES], [["Here, in test", *here], ["Paper", *PAPER_SIZES.values()]])
+
+
+def by_class(counts):
+    rows = [
+        [name, *(spread(counts[name], sense_f1("implicit", [sense])) for sense in SENSE_CLASSES)]
+        for name in FOUR_WAY
+        if name in counts
+    ]
+    return table(["System", *SENSE_CLASSES], rows)
+
+
+def binary(counts):
+    def cell(name, sense):
+        runs = counts.get(f"{name}-{sense}")
+        return f"{spread(runs, sense_f1('implicit', [sense]))} ({len(runs)})" if runs else "not run"
 
     rows = [
-        [system, *(f1(system, sense) for sense in SENSE_CLASSES), paper]
-        for system, paper in PAPER_BINARY.items()
+        [name, *(cell(name, sense) for sense in SENSE_CLASSES), paper] for name, paper in PAPER_BINARY.items()
     ]
     return table(["System", *SENSE_CLASSES, "Paper"], rows)
 
 
-def voted(runs):
-    return [vote(parses) for parses in zip(*runs, strict=True)]
-
-
-def ensembles(results):
-    return table(
-        HEADER,
-        [
-            [s, *figures(results.gold, [voted(results.runs[s])]), paper]
-            for s, paper in PAPER_ENSEMBLES.items()
-        ],
-    )
-
-
-def contrasts(results):
-    pairs = [(f"{a} over {b}", results.runs[b], results.runs[a]) for a, b in CONTRASTS]
-    for system in PAPER_ENSEMBLES:
-        runs = results.runs[system]
-        pairs.append((f"{system}: the vote over its members", runs, [voted(runs)] * len(runs)))
-    tested = [(name, common.significance(results.gold, a, b)["implicit"]) for name, a, b in pairs]
-    rows = [
-        [name, common.difference(row["macro_f1"]), common.difference(row["accuracy"])] for name, row in tested
-    ]
-    return table(["Contrast", "Implicit macro-F1", "Implicit accuracy"], rows)
-
-
-def f1_by_size(results):
-    """Gold is cut down to one size's relations; the evaluator passes over the other predictions."""
-    found = {}
-    for size in SIZES:
-        gold = [
-            replace(
-                d,
-                relations=tuple(
-                    d.relations[i] for own, members in paragraphs(d) if own == size for i in members
-                ),
-            )
-            for d in results.gold
+def f1_by_size(counts):
+    return {
+        name: [
+            fmean(trials.scores(counts[name], sense_f1("implicit", within=[size]))) for size in PAPER_SIZES
         ]
-        if count := sum(r.type == "implicit" for d in gold for r in d.relations):
-            found[size] = {"relations": count} | {
-                system: fmean(
-                    hypotaxis.evaluate(gold, run)["implicit"]["macro_f1"] for run in results.runs[system]
-                )
-                for system in PAPER
-            }
-    return found
+        for name in PAPER
+        if name in counts
+    }
 
 
-def lengths(results):
-    return table(
-        ["Units", "Implicit relations", *PAPER],
-        [[size, *row.values()] for size, row in f1_by_size(results).items()],
-    )
+def lengths(counts):
+    relations = [sum(c[size, "implicit", "gold"] for c in counts[BASELINES[0]][0]) for size in PAPER_SIZES]
+    rows = [[name, *line] for name, line in f1_by_size(counts).items()]
+    return table(["Units", *PAPER_SIZES], [["implicit relations", *relations], *rows])
 
 
-def plot(panel, results):
-    found = f1_by_size(results)
-    for system, marker in zip(PAPER, "xs+^vo", strict=True):
-        panel.plot(list(found), [row[system] for row in found.values()], marker=marker, label=system)
+def plot(panel, counts):
+    for name, line in f1_by_size(counts).items():
+        panel.plot(list(PAPER_SIZES), line, marker=".", label=name)
     panel.set(xlabel="discourse units in the paragraph", ylabel="implicit macro-F1")
     panel.legend(fontsize=8, ncols=2)
 
 
-def examples(results):
-    return "\n\n".join(
-        example(results, *systems) for systems in (("pair-tensor", "basic"), ("untied", "crf"))
-    )
+def example(trial, layouts, worse, better):
+    """The shortest paragraph where `better` mends an implicit relation, in the first seed of each."""
 
+    def is_right(predicted, gold):
+        return predicted.senses[0] in senses_at(gold.senses, 1)
 
-def example(results, worse, better):
-    """The shortest paragraph where `better` mends an implicit relation. The PDTB's text is not quoted."""
+    if not {worse, better} <= trial.parses.keys():
+        return f"`{better}` against `{worse}`: not run."
     found = []
-    for gold, before, after in zip(
-        results.gold, voted(results.runs[worse]), voted(results.runs[better]), strict=True
+    for layout, *documents in zip(
+        layouts, trial.gold, trial.parses[worse][0], trial.parses[better][0], strict=True
     ):
-        for _, members in paragraphs(gold):
-            rows = [[d.relations[i] for d in (gold, before, after)] for i in members]
-            is_mended = any(
-                g.type == "implicit" and is_right(a, g) and not is_right(b, g) for g, b, a in rows
-            )
+        for _, members in layout:
+            rows = [[document.relations[i] for document in documents] for i in members]
+            is_mended = any(g.type == "implicit" and not is_right(b, g) for g, b, _ in rows)
             if len(rows) > 1 and is_mended and all(is_right(a, g) for g, _, a in rows):
-                found.append(
-                    (sum(end - start for g, _, _ in rows for start, end in g.arg1 + g.arg2), gold, rows)
-                )
+                found.append((sum(b - a for g, _, _ in rows for a, b in g.arg1 + g.arg2), documents[0], rows))
     if not found:
         return f"No paragraph shows `{better}` mending `{worse}`."
     _, gold, rows = min(found, key=lambda item: item[0])
     title = f"`{better}` against `{worse}`, in {gold.id}"
-    if results.corpus.name == "PDTB":
+    if trial.corpus.name == "PDTB":  # Its text may not be quoted.
         return f"{title}."
-
-    def quote(spans):
-        return one_line(" ".join(gold.text[start:end] for start, end in sorted(spans)))
-
     cells = [
         [
-            quote(g.arg1),
-            quote(g.arg2 + g.connective),
+            quote(gold, g.arg1),
+            quote(gold, g.arg2 + g.connective),
             g.type,
             "/".join(senses_at(g.senses, 1)),
             *b.senses,
@@ -270,35 +291,43 @@ def example(results, worse, better):
         ]
         for g, b, a in rows
     ]
-    return f"{title}:\n\n{table(['Arg1', 'Arg2', 'Type', 'Gold', worse, better], cells)}"
+    credit = "from GUM (Zeldes 2017), under [its licences](https://gucorpling.org/gum/)"
+    return f"{title}, {credit}:\n\n{table(['Arg1', 'Arg2', 'Type', 'Gold', worse, better], cells)}"
 
 
-def is_right(predicted, gold):
-    return predicted.senses[0] in senses_at(gold.senses, 1)
+def report(options, trial):
+    layouts = list(map(paragraphs, trial.gold))
+    counts = count_all(trial.gold, layouts, all_parses(trial))
+    common.publish(options, "dai2018.md", "claims", claims(trial, counts))
+    common.publish(
+        options, "dai2018.md", "multiclass", multiclass(trial, counts, [*BASELINES, *FOUR_WAY], PAPER)
+    )
+    votes = multiclass(trial, counts, [f"{name}, voted" for name in PAPER_VOTES], PAPER_VOTES)
+    examples = (example(trial, layouts, *rows) for rows in (("pair-tensor", "basic"), ("untied", "crf")))
+    sections = {
+        "Relations (Table 1)": distribution(trial.corpus),
+        "Percent of paragraphs by size (Table 2)": paragraph_sizes(layouts),
+        "Implicit F1 by class (Table 3)": by_class(counts),
+        "Implicit F1 of one class against the others, with the number of seeds (Table 4)": binary(counts),
+        "Majority votes of the seeds (Table 5)": votes,
+        "Implicit macro-F1 by size of paragraph (Figure 4)": lengths(counts)
+        + "\n\n![The table above, as lines](images/dai2018-length.png)",
+        "The shortest paragraphs in which context, and then the CRF, mends an implicit relation": "\n\n".join(
+            examples
+        ),
+    }
+    trials.publish_tables(options, "dai2018", "Dai and Huang 2018", sections)
+    common.save_plot(options, "dai2018-length.png", lambda axes: plot(axes[0], counts))
 
 
 def main():
-    cli = common.arguments(__doc__, "gum", "pdtb")
-    cli.add_argument("--seeds", type=int, help="by default 3 on GUM, and the paper's 10 on the PDTB")
-    cli.add_argument("--small", action="store_true", help="narrower networks and fewer, faster epochs")
+    cli = trials.arguments(__doc__, "gum", "pdtb")
     options = cli.parse_args()
     if bool(options.gum) == bool(options.pdtb):
         cli.error("name one corpus")
-    seeds = options.seeds or (10 if options.pdtb else 3)
-    key, path = ("pdtb", options.pdtb) if options.pdtb else ("gum", options.gum)
-    results = run_all(key, path, seeds, seeds if options.pdtb else 1, options.small)
-    for section in (
-        distribution,
-        paragraph_sizes,
-        multiclass,
-        binary,
-        ensembles,
-        contrasts,
-        lengths,
-        examples,
-    ):
-        common.publish(options, "dai2018.md", section.__name__, section(results))
-    common.save_plot(options, "dai2018-length.png", lambda axes: plot(axes[0], results))
+    trial = open_trial("pdtb", options.pdtb) if options.pdtb else open_trial("gum", options.gum)
+    trials.train_missing([trial], options.seeds)
+    report(options, trial)
 
 
 if __name__ == "__main__":

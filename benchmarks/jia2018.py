@@ -1,163 +1,222 @@
 """Train and score the systems of Jia et al. (2018). Run it again to resume."""
 
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import replace
 from statistics import fmean
 
 import common
-from common import ROOT, mean_and_spread, table
+import trials
+from common import table
+from trials import ENCODER, Row, Trial, recall, spread
 
-import hypotaxis
+from hypotaxis import Edu
 from hypotaxis.corpora import open_corpus
+from hypotaxis.document.alignment import VisibleOffsets
+from hypotaxis.evaluation.counting import total
+from hypotaxis.evaluation.counts import add, names_under
+from hypotaxis.evaluation.trees import LENGTHS, TreeSide, count_attachment
 
+ON_ENCODER = (ENCODER, "word_width=128")
+ROWS = {
+    **{
+        name: Row(f"jia2018/{name}")
+        for name in ("perceptron", "stack-lstm", "basic", "basic-position", "refined", "mst")
+    },
+    **{f"{name}+encoder": Row(f"jia2018/{name}", ON_ENCODER) for name in ("basic-position", "refined")},
+}
 # UAS, fine LAS and coarse LAS on RST-DT, from the paper's Table 1.
 PAPER = {
-    "perceptron": (54.2, 32.3, 37.8),
-    "stack-lstm": (58.5, 32.9, 40.4),
-    "basic": (55.9, 36.7, 39.9),
-    "basic-position": (59.3, 38.3, 43.1),
-    "refined": (62.0, 39.5, 44.5),
-    "mst": (73.3, 43.1, 48.5),
+    "perceptron": "54.2 / 32.3 / 37.8",
+    "stack-lstm": "58.5 / 32.9 / 40.4",
+    "basic": "55.9 / 36.7 / 39.9",
+    "basic-position": "59.3 / 38.3 / 43.1",
+    "refined": "62.0 / 39.5 / 44.5",
+    "mst": "73.3 / 43.1 / 48.5",
 }
-ABLATION = ("basic", "basic-position", "refined")
-CONTRASTS = (("refined", "basic-position"), ("basic-position", "basic"), ("basic-position", "stack-lstm"))
-SMALL = ("word_hidden=64", "tag_hidden=24", "learning_rate=0.002", "epochs=8", "patience=2")
+MEMORY = ("refined", "basic-position")
+UAS, LAS, FINE_LAS, ROOTS = (
+    recall(key) for key in (("uas",), ("las",), ("fine",), ("length", "root", "uas"))
+)
+# Each claim, its better and its worse row, its measure, and the paper's own difference.
+CLAIMS = (
+    ("The memory helps", *MEMORY, UAS, 2.6),
+    ("It helps in coarse LAS", *MEMORY, LAS, 1.4),
+    ("It helps on arcs of length 5 and 6", *MEMORY, recall(*(("length", n, "uas") for n in "56")), 7.8),
+    ("It finds more list relations, in recall", *MEMORY, recall(("lists",)), None),
+    ("It helps across relations, in macro-F1", *MEMORY, None, None),
+    ("It helps on an encoder's states too", "refined+encoder", "basic-position+encoder", UAS, 2.6),
+    ("Positions help", "basic-position", "basic", UAS, 3.5),
+    ("`basic-position` beats the stack LSTM", "basic-position", "stack-lstm", UAS, 0.8),
+    ("The stack LSTM beats the perceptron", "stack-lstm", "perceptron", UAS, 4.3),
+    ("`refined` beats the perceptron", "refined", "perceptron", UAS, 7.8),
+    ("MST-full beats `refined`", "mst", "refined", UAS, 11.3),
+)
 LIST_LABELS = {"joint-list", "list", "joint"}
 
 
-@dataclass
-class Results:
-    name: str
-    gold: list
-    runs: dict
-    records: dict
-    train: list
-
-    def scores(self, system, **choices):
-        return [hypotaxis.evaluate(self.gold, run, **choices) for run in self.runs[system]]
-
-    def mean_by(self, system, key, metric):
-        scores = [score["by"][key] for score in self.scores(system, by=[key])]
-        return {
-            name: (fmean(s[name][metric] for s in scores), row["gold"])
-            for name, row in scores[0].items()
-            if row["gold"]
-        }
+def pack(parse):
+    """Each EDU's distance to its head, and its relation."""
+    return "|".join("" if e.head is None else f"{e.head - i} {e.relation}" for i, e in enumerate(parse.edus))
 
 
-def run_all(key, path, options):
-    corpus = open_corpus(path)
-    runs, records = {}, {}
+def unpack(gold, line):
+    def edu(index, arc):
+        distance, _, relation = arc.partition(" ")
+        span = gold.edus[index].span
+        return Edu(*span, index + int(distance), relation) if arc else Edu(*span)
 
-    def run(name, system, seed, small):
-        folder = ROOT / "runs" / "jia2018" / key / f"{system}{'-small' * small}-{seed}"
-        overrides = [f"seed={seed}", *SMALL * small]
-        runs.setdefault(name, []).append(
-            common.trained(f"jia2018/{system}", overrides, corpus, folder, "edus")
+    return replace(gold, edus=tuple(edu(index, arc) for index, arc in enumerate(line.split("|"))))
+
+
+def open_trial(key, path):
+    return Trial(f"jia2018/{key}", open_corpus(path), ROWS, "edus", pack, unpack)
+
+
+def count_arcs(gold, offsets, parse):
+    """The evaluator's counts with coarse labels, and those of fine labels and of list relations."""
+    coarse, fine = Counter(), Counter()
+    for counts in (coarse, fine):
+        count_attachment(
+            counts, *(TreeSide(d, offsets, gold.scheme, counts is coarse) for d in (gold, parse))
         )
-        records.setdefault(name, []).append(common.minutes_and_dev(folder))
+    add(coarse, ("fine",), len(gold.edus), len(parse.edus), fine["las", "matched"])
+    for index, (wanted, found) in enumerate(zip(gold.edus, parse.edus, strict=True)):
+        if (wanted.relation or "").lower() in LIST_LABELS and wanted.head is not None:
+            is_found = (wanted.head, wanted.relation) == (found.head, found.relation)
+            add(coarse, ("lists",), 1, 0, is_found)
+            add(coarse, ("list spans",), span := abs(index - wanted.head), 0, span * is_found)
+    return coarse
 
-    if options.small and key == "scidtb":
-        run("refined, full size", "refined", 1, False)
-    for seed in range(1, options.seeds + 1):
-        for system in PAPER if seed == 1 else ABLATION:
-            run(system, system, seed, options.small and system not in ("perceptron", "mst"))
-    return Results(corpus.name, corpus.split("test"), runs, records, corpus.split("train"))
+
+def count_all(trial):
+    baseline = common.attach_to_previous(trial.gold, trial.corpus.split("train"))
+    offsets = [VisibleOffsets(document.text) for document in trial.gold]
+    return {
+        row: [list(map(count_arcs, trial.gold, offsets, run)) for run in runs]
+        for row, runs in ({"attach to previous": [baseline]} | trial.parses).items()
+    }
 
 
-def overall(results):
-    baseline = common.attach_to_previous(results.gold, results.train)
-    results = replace(results, runs={"attach to previous": [baseline]} | results.runs)
-    rows = []
-    for system, runs in results.runs.items():
-        fine, coarse = (
-            [s["attachment"] for s in results.scores(system, labels=kind)] for kind in ("fine", "coarse")
-        )
-        figures = [
-            mean_and_spread(s[m] for s in side) for side, m in ((fine, "uas"), (fine, "las"), (coarse, "las"))
+def gold_counts(counts):
+    return total(counts["attach to previous"][0])
+
+
+def relation_keys(counts):
+    gold = gold_counts(counts)
+    return [("relation", name) for name in names_under(gold, "relation") if gold["relation", name, "gold"]]
+
+
+def claims(counted):
+    def cell(trial, counts, better, worse, measure, published):
+        measure = measure or trials.macro_f1(relation_keys(counts))
+        return trials.judged(trial, counts, better, worse, measure, published)
+
+    rows = [
+        [claim, f"{test[-1]:+}" if test[-1] else "", *(cell(*pair, *test) for pair in counted)]
+        for claim, *test in CLAIMS
+    ]
+    return table(["Claim", "Paper", *(trial.corpus.name for trial, _ in counted)], rows)
+
+
+def overall(trial, counts):
+    rows = [
+        [
+            row,
+            *(spread(runs, m) for m in (UAS, FINE_LAS, LAS, ROOTS)),
+            *trial.seeds_and_dev(row),
+            PAPER.get(row, ""),
         ]
-        records = results.records.get(system)
-        known = [len(runs), *map(fmean, zip(*records, strict=True))] if records else [""] * 3
-        rows.append([system, *figures, *known, " / ".join(map(str, PAPER.get(system, ())))])
+        for row, runs in counts.items()
+    ]
     return table(
-        ["System", "UAS", "Fine LAS", "Coarse LAS", "Seeds", "Minutes", "Dev", "Paper, on RST-DT"], rows
+        ["System", "UAS", "Fine LAS", "Coarse LAS", "Roots", "Seeds", "Dev", "Paper, on RST-DT"], rows
     )
 
 
-def by_length(results):
-    columns = [results.mean_by(system, "length", m) for system in ABLATION[1:] for m in ("uas", "las")]
-    rows = [[name, gold, *(column[name][0] for column in columns)] for name, (_, gold) in columns[0].items()]
-    return table(["Length", "Arcs", "basic-position UAS", "LAS", "refined UAS", "LAS"], rows)
+def means(counts, measure):
+    return [fmean(trials.scores(runs, measure)) for runs in counts.values()]
 
 
-def by_relation(results):
-    without, with_memory = (results.mean_by(system, "relation", "f1") for system in ABLATION[1:])
+def by_length(trial, counts):
+    gold = gold_counts(counts)
     rows = [
-        [name, gold, f1, with_memory[name][0], f"{with_memory[name][0] - f1:+.1f}"]
-        for name, (f1, gold) in without.items()
+        [
+            length,
+            gold["length", length, "uas", "gold"],
+            *map(
+                "{:.1f} / {:.1f}".format,
+                *(means(counts, recall(("length", length, m))) for m in ("uas", "las")),
+            ),
+        ]
+        for length in LENGTHS
     ]
-    return table(["Class", "Arcs", "basic-position F1", "refined F1", "Gain"], rows)
+    return table(["Length", "Arcs", *counts], rows)
 
 
-def lists(results):
-    def arcs(documents):
-        return {
-            (d.id, i, e.head) for d in documents for i, e in enumerate(d.edus) if e.relation in LIST_LABELS
-        }
-
-    def row(name, sets):
-        spans = [abs(index - head) for found in sets for _, index, head in found] or [0]
-        return [name, fmean(map(len, sets)), fmean(spans), max(spans)]
-
-    gold = arcs(results.gold)
-    without, with_memory = ([arcs(run) & gold for run in results.runs[system]] for system in ABLATION[1:])
+def by_relation(trial, counts):
+    gold = gold_counts(counts)
     rows = [
-        row("Gold", [gold]),
-        row("Found by basic-position", without),
-        row("Found by refined", with_memory),
-        row("Only by refined", [a - b for a, b in zip(with_memory, without, strict=True)]),
-        row("Only by basic-position", [b - a for a, b in zip(with_memory, without, strict=True)]),
+        [key[1], gold[*key, "gold"], *means(counts, trials.macro_f1([key]))] for key in relation_keys(counts)
     ]
-    return table(["List arcs", "Number, mean of seeds", "Mean span", "Longest span"], rows)
+    return table(["Class", "Arcs", *counts], rows)
 
 
-def contrasts(results):
-    rows = []
-    for better, worse in CONTRASTS:
-        tested = common.significance(results.gold, results.runs[worse], results.runs[better])["attachment"]
-        rows.append(
-            [f"{better} over {worse}", *(common.difference(tested[metric]) for metric in ("uas", "las"))]
-        )
-    return table(["Contrast", "UAS", "Coarse LAS"], rows)
+def lists(trial, counts):
+    def row(name, runs, side):
+        summed = total(document for run in runs for document in run)
+        return [
+            name,
+            summed["lists", side] / len(runs),
+            summed["list spans", side] / max(summed["lists", side], 1),
+        ]
+
+    rows = [row(name, runs, "matched") for name, runs in counts.items()]
+    return table(
+        ["Found by", "List arcs", "Mean span in EDUs"],
+        [row("gold", counts["attach to previous"], "gold"), *rows],
+    )
 
 
-def plot(axes, everything):
-    for panel, results in zip(axes, everything, strict=True):
-        for system, marker in zip(ABLATION, "s^o", strict=True):
-            points = {
-                name: uas
-                for name, (uas, _) in results.mean_by(system, "length", "uas").items()
-                if name != "root"
-            }
-            panel.plot(list(points), list(points.values()), marker=marker, label=system)
-        panel.set(title=results.name, xlabel="dependency length in EDUs", ylabel="UAS", ylim=(0, 100))
+def plot(axes, counted):
+    lengths = LENGTHS[:-1]
+    for panel, (trial, counts) in zip(axes, counted, strict=True):
+        points = zip(*(means(counts, recall(("length", length, "uas"))) for length in lengths), strict=True)
+        for row, line in zip(counts, points, strict=True):
+            if row in ("basic", *MEMORY, "mst"):
+                panel.plot(lengths, line, marker=".", label=row)
+        panel.set(title=trial.corpus.name, xlabel="dependency length in EDUs", ylabel="UAS", ylim=(0, 100))
         panel.legend()
 
 
+def report(options, started):
+    counted = [(trial, count_all(trial)) for trial in started]
+
+    def each(section):
+        return "\n\n".join(
+            f"**{trial.corpus.name}**\n\n{section(trial, counts)}" for trial, counts in counted
+        )
+
+    common.publish(options, "jia2018.md", "claims", claims(counted))
+    common.publish(options, "jia2018.md", "overall", each(overall))
+    sections = {
+        "UAS and coarse LAS by dependency length (Table 2)": each(by_length)
+        + "\n\n![UAS by length, as lines](images/jia2018-length.png)",
+        "F1 by relation": each(by_relation),
+        "List relations": each(lists),
+    }
+    trials.publish_tables(options, "jia2018", "Jia et al. 2018", sections)
+    common.save_plot(options, "jia2018-length.png", lambda axes: plot(axes, counted), len(counted))
+
+
 def main():
-    cli = common.arguments(__doc__, "scidtb", "gum", "rstdt")
-    cli.add_argument("--seeds", type=int, default=3, help="for the three rows of the ablation")
-    cli.add_argument(
-        "--small", action="store_true", help="narrower networks and fewer epochs, in a third of the time"
-    )
+    corpora = ("gum", "scidtb", "rstdt")
+    cli = trials.arguments(__doc__, *corpora)
     options = cli.parse_args()
-    paths = {key: path for key in ("scidtb", "gum", "rstdt") if (path := getattr(options, key))}
-    if not paths:
+    started = [open_trial(key, path) for key in corpora if (path := getattr(options, key))]
+    if not started:
         cli.error("name at least one corpus")
-    everything = [run_all(key, path, options) for key, path in paths.items()]
-    for section in (overall, contrasts, by_length, by_relation, lists):
-        text = "\n\n".join(f"**{results.name}**\n\n{section(results)}" for results in everything)
-        common.publish(options, "jia2018.md", section.__name__, text)
-    common.save_plot(options, "jia2018-length.png", lambda axes: plot(axes, everything), len(everything))
+    trials.train_missing(started, options.seeds)
+    report(options, started)
 
 
 if __name__ == "__main__":
