@@ -137,7 +137,10 @@ def test_chunk_summarize_view_and_labels():
         lines(run("summarize", "--max-words", 25, stdin=ORCHARD))[0]["text"]
         == hypotaxis.summarize(ORCHARD, 25).text
     )
-    assert run("view", CASES / "one-edu.txt", CASES / "three-nuclei.rs3").stdout.count("<article") == 2
+    assert (
+        run("view", CASES / "one-edu.txt", CASES / "three-nuclei.rs3").stdout.count('type="application/json"')
+        == 2
+    )
     assert "causal-cause" in run("labels").stdout
 
 
