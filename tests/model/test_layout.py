@@ -9,12 +9,14 @@ import pytest
 import hypotaxis
 from hypotaxis import Block, Document, Edu
 from hypotaxis.document import spans
+from hypotaxis.document.language import ENGLISH
 from hypotaxis.document.layers import VERBATIM_KINDS
 from hypotaxis.document.schemes import senses_at
 from hypotaxis.model.stage import softmax
 from hypotaxis.model.tree.decode import split_top_down
 from hypotaxis.model.tree.labels import label_bottom_up
 from hypotaxis.model.tree.nesting import nesting_depths, unit_ranks
+from hypotaxis.text.stops import HiddenStops, find_hidden_stops
 from tests.support import CASES, ORCHARD, assert_sound
 
 LABELS = [("NS", "a"), ("SN", "a"), ("NN", "list")]
@@ -98,12 +100,18 @@ def test_note_marks_stay_with_their_sentences(parser):
         ["Sheep prefer the pasture.(3) ", "Goats climb.* ", "Cows do not."],
         ["It rained all day.", "The road flooded. ", "Who knew?", "Nobody did."],
         ["We lost the harvest.", "Farmers blamed the frost."],
-        ["She went to No.10 Downing Street with Dr.Who at 3.15 PM."],
-        ["We built it on ASP.NET and java.util.List objects."],
     ],
 )
 def test_stops_that_are_hard_to_see(parser, expected):
     assert sentences(parser, "".join(expected)) == [sentence.strip() for sentence in expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["She went to No.10 Downing Street with Dr.Who at 3.15 PM.", "Use ASP.NET, java.util.List or `os.Exit`."],
+)
+def test_numbers_and_dotted_names_hide_no_stop(text):
+    assert find_hidden_stops(text, ENGLISH) == HiddenStops([], [], [])
 
 
 def test_arguments_start_with_a_word_and_no_relation_is_said_twice(parser):
