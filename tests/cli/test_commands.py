@@ -138,7 +138,9 @@ def test_chunk_summarize_view_and_labels():
         == hypotaxis.summarize(ORCHARD, 25).text
     )
     assert (
-        run("view", CASES / "one-edu.txt", CASES / "three-nuclei.rs3").stdout.count('type="application/json"')
+        run("view", CASES / "one-edu.txt", CASES / "three-nuclei.rs3").stdout.count(
+            '<script type="application/json">'
+        )
         == 2
     )
     assert "causal-cause" in run("labels").stdout

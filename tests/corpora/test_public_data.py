@@ -1,5 +1,7 @@
 """Checks against files that other people wrote."""
 
+import re
+
 import pytest
 
 import hypotaxis
@@ -34,8 +36,12 @@ def test_gums_four_tree_formats_agree():
 
 
 def comparable(document):
-    """The order in which signals are listed means nothing."""
-    return hypotaxis.to_dict(document) | {"signals": set(document.signals or ())}
+    """The order of signals means nothing, and CoNLL-U that had no DISRPT marks gains them."""
+    values = hypotaxis.to_dict(document) | {"signals": set(document.signals or ())}
+    if document.original:
+        lines = (re.sub(r"(\t_|[\t|]Seg=[\w-]+)$", "", line) for line in document.original.lines)
+        values["original"] = list(lines)
+    return values
 
 
 @pytest.mark.parametrize(
