@@ -82,14 +82,13 @@ def test_the_command_groups_by_folder(tmp_path, capfd):
     assert f"{rows[0]['per_1000_words']:.1f}" in printed and "too narrow" in printed
 
 
-def test_the_page_draws_each_rate_and_keeps_names_as_text(browser, tmp_path):
+def test_the_page_draws_each_rate_and_keeps_names_as_text(page, tmp_path):
     documents = [replace(document, meta={"genre": f"<b>{document.meta['genre']}"}) for document in STORIES]
     hypotaxis.write(documents, source := tmp_path / "in.jsonl")
     app(["stats", str(source), "--by", "genre", "-o", str(tmp_path / "out.html")], standalone_mode=False)
-    page = browser.new_page()
-    page.goto((tmp_path / "out.html").as_uri())
-    assert page.locator("b").count() == 0 and "<b>a" in page.inner_text("body")
-    widths = [bar.bounding_box()["width"] for bar in page.locator("rect.other").all()[:8]]
+    page.visit((tmp_path / "out.html").as_uri())
+    assert not page.shown("b") and "<b>a" in page.text("body")
+    widths = page.shown("rect.other", "item.getBoundingClientRect().width")[:8]
     rows = sorted(hypotaxis.stats(documents, "genre", layer="tree"), key=lambda row: row["label"])
     rates = np.array([row["per_1000_words"] for row in rows])
     assert widths == pytest.approx(rates * widths[0] / rates[0], abs=1)

@@ -1,0 +1,1 @@
+from tests.views.browsers import page, running_browser  # noqa: F401
