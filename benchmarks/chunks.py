@@ -8,7 +8,8 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 import hypotaxis
 from hypotaxis.document.spans import SpanIndex
-from hypotaxis.uses.chunks import Costs, Limit, count_words, find_chunks
+from hypotaxis.text.scripts import count_words
+from hypotaxis.uses.chunks import Costs, Limit, find_chunks
 
 LIMITS = (60, 150, 300)
 

@@ -11,7 +11,7 @@ import hypotaxis
 from hypotaxis.cli import app
 from hypotaxis.integrations.server.app import create_app
 from hypotaxis.recipes import load_recipe
-from tests.support import FIXTURES, ROOT, story
+from tests.support import FIXTURES, story
 
 STORED = FIXTURES / "stored"
 
@@ -67,7 +67,7 @@ def test_a_recipe_of_format_1_opens():
 
 
 @pytest.mark.parametrize("name", ["model-1", "adapted-1"])
-def test_every_key_of_a_recipe_of_format_1_keeps_its_value_and_can_be_set(name):
+def test_every_key_of_a_recipe_of_format_1_keeps_its_value_and_can_be_set(name, tmp_path):
     path = STORED / name / "recipe.toml"
     flat, recipe = tomllib.loads(path.read_text()), load_recipe(str(path))
     tables = recipe.model_dump(exclude={"format", "system"})
@@ -75,7 +75,8 @@ def test_every_key_of_a_recipe_of_format_1_keeps_its_value_and_can_be_set(name):
     now |= {"encoder": now["name"], "format": 1, "system": recipe.system}
     assert {key: now[key] for key in flat} == flat
     overrides = [f"{key}={json.dumps(value)}" for key, value in flat.items()]
-    assert load_recipe(str(ROOT / "examples" / "german.toml"), overrides) == recipe
+    (tmp_path / "bare.toml").write_text("format = 2")
+    assert load_recipe(str(tmp_path / "bare.toml"), overrides) == recipe
 
 
 def test_an_adapted_model_of_format_1_parses_as_it_did(monkeypatch):

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from hypotaxis.document import Document
-from hypotaxis.errors import ModelError, require_extra
+from hypotaxis.errors import ModelError, UsageError, require_extra
 from hypotaxis.model.folder import ModelFolder
 from hypotaxis.model.recipe import Recipe
 from hypotaxis.model.system import System
@@ -45,7 +45,7 @@ SYSTEMS = {
         "model.recipe:AdaptedRecipe",
         "model.network:load",
         "training.learner:JointLearner",
-        ("accurate", *_TORCH, "transformers"),
+        ("accurate", *_TORCH, "transformers", "onnx"),
         _JOINT_TRAINING,
     ),
     "memory": _jia2018("MemoryRecipe", "neural", "NeuralLearner"),
@@ -67,14 +67,20 @@ def recipe_class(system: str) -> type[Recipe]:
     return kind
 
 
-def load_system(folder: ModelFolder, threads: int) -> System:
+def is_joint(folder: ModelFolder) -> bool:
+    return folder.manifest.system in ("joint", "adapted")
+
+
+def load_system(folder: ModelFolder, threads: int, device: str = "cpu") -> System:
     if (kind := SYSTEMS.get(folder.manifest.system)) is None:
         raise ModelError(
             f"{folder.path}: the system {folder.manifest.system!r} is not known. Upgrade Hypotaxis."
         )
+    if device != "cpu" and folder.manifest.system != "adapted":
+        raise UsageError(f"{folder.path.name} runs only on the CPU. Drop --device, or use --model accurate.")
     if kind.parsing_needs:
         require_extra(*kind.parsing_needs)
-    system: System = _part(kind.loader)(folder, threads)
+    system: System = _part(kind.loader)(folder, threads, *([] if device == "cpu" else [device]))
     return system
 
 

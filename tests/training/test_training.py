@@ -96,7 +96,7 @@ def test_a_key_has_one_table_and_the_migration_agrees(system):
 
 
 def test_a_missing_device_or_encoder(train_tiny, tmp_path):
-    with pytest.raises(UsageError, match="device=cpu"):
+    with pytest.raises(UsageError, match="no device 'abacus'"):
         train_tiny("default", tmp_path, "device=abacus")
     with pytest.raises(ModelError, match="cannot load the encoder"):
         train_tiny("default", tmp_path, f"encoder={tmp_path}")

@@ -26,6 +26,13 @@ def overflows(page, selector):
     return any(page.shown(selector, "item.scrollWidth > item.clientWidth || null"))
 
 
+def test_the_text_has_its_own_language_and_direction(page):
+    edus = (hypotaxis.Edu(0, 8, order=0), hypotaxis.Edu(9, 22, 0, "causal-result", "satellite", 0))
+    page.show(html_page([hypotaxis.Document("Ada آمد، پس ما ماندیم.", edus=edus, language="fa")]))
+    for part in (".text .block", ".outline .sentence"):
+        assert page.shown(part, "item.lang + getComputedStyle(item).direction") == ["fartl"]
+
+
 def test_it_opens_on_the_outline_in_plain_words(page, orchard):
     page.show(html_page([FERRY]))
     assert page.text(".outline .central") == f"Central claim {CLAIM}" and page.in_view(".central")

@@ -3,40 +3,63 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
-import regex
-
+from hypotaxis.api.languages import checked_tag, in_language
 from hypotaxis.document import Document
 from hypotaxis.document.given import as_question, carry_over, holds_tree_pairs
+from hypotaxis.document.labels import scheme_named
 from hypotaxis.errors import InputError, UsageError, warn
 from hypotaxis.files import naming
 from hypotaxis.model.folder import open_model
 from hypotaxis.model.pairs import label_pairs
-from hypotaxis.model.parser import JointSystem
+from hypotaxis.model.settings import JointSettings
 from hypotaxis.model.system import Keep, Leaves, Only, Request, System
 from hypotaxis.parallel import ordered_map
 from hypotaxis.progress import Report, ignore
-from hypotaxis.registry import load_system, voting
+from hypotaxis.registry import is_joint, load_system, voting
 
 Model = str | os.PathLike[str]
 # Past this, Python's share of the work leaves further threads idle.
 _MAX_DEFAULT_THREADS = 8
-_SCRIPT_SAMPLE = 20_000
+_MULTILINGUAL = ("rrt", "persian", "pcc")
 
 
 class Parser:
     """A loaded model. It keeps nothing between calls, so threads may share it."""
 
-    def __init__(self, model: Model | Sequence[Model] = "default", *, threads: int | None = None) -> None:
-        self._threads = worker_count(threads)
+    def __init__(
+        self,
+        model: Model | Sequence[Model] = "default",
+        *,
+        threads: int | None = None,
+        device: str = "cpu",
+        scheme: str | None = None,
+        language: str | None = None,
+    ) -> None:
+        self._threads, self._language = worker_count(threads), checked_tag(language)
         names = [model] if isinstance(model, str | os.PathLike) else model
         folders = [open_model(name if isinstance(name, str) else Path(name)) for name in names]
-        systems = [load_system(folder, self._threads) for folder in folders]
+        settings = [folder.settings(JointSettings) for folder in folders if is_joint(folder)]
+        self._settings = settings[0] if settings else None
+        self._scheme = self._checked_scheme(scheme)
+        systems = [load_system(folder, self._threads, device) for folder in folders]
         if len(systems) != 1 and {system.needs for system in systems} != {"arguments"}:
             raise UsageError("only dai2018 models can vote together. Give one model, or several of those.")
         self._system: System = systems[0] if len(systems) == 1 else voting(systems)
+
+    @property
+    def schemes(self) -> tuple[str, ...]:
+        """The label sets that `scheme` may name. The first is the model's usual one."""
+        return tuple(self._settings.label_sets) if self._settings else ()
+
+    def _checked_scheme(self, scheme: str | None) -> str | None:
+        if scheme is not None and scheme_named(scheme) not in self.schemes:
+            remedy = f"Use one of: {', '.join(self.schemes)}" if self.schemes else "Drop the scheme"
+            other = ", or --model multilingual" if len(self.schemes) < 2 and scheme in _MULTILINGUAL else ""
+            raise UsageError(f"this model has no scheme {scheme!r}. {remedy}{other}.")
+        return scheme and scheme_named(scheme)
 
     def parse(
         self,
@@ -45,13 +68,16 @@ class Parser:
         keep: Keep | None = None,
         units: Leaves = "edus",
         only: Only | None = None,
+        scheme: str | None = None,
+        language: str | None = None,
         progress: Report = ignore,
     ) -> Document:
         """Parse a text, or a document's text. The options are those of `hypotaxis parse`.
 
         `progress` is called with the number of words read, and the number in all.
         """
-        request = Request(keep, units, only, progress)
+        request = Request(keep, units, only, progress, self._checked_scheme(scheme) or self._scheme)
+        asked = checked_tag(language) or self._language
         if not isinstance(text, str | Document):
             raise InputError(
                 f"a text must be a str or a Document, not {type(text).__name__}. Decode it first."
@@ -63,8 +89,7 @@ class Parser:
                 raise InputError(f"it has no {keep} to keep. Give an annotated file, or drop --keep.")
             if keep is None and document.edus and not (document.has_tree or document.sentences):
                 warn("an input's EDUs are predicted anew. To keep them, use --keep edus.")
-            if isinstance(self._system, JointSystem) and self._system.settings.language.tag == "en":
-                _warn_of_other_script(document)
+            document = in_language(document, asked, self._settings.language.tag if self._settings else None)
             if keep == "arguments" and holds_tree_pairs(document):
                 parsed = label_pairs(self._system, document, request)
             else:
@@ -78,13 +103,14 @@ class Parser:
         keep: Keep | None = None,
         units: Leaves = "edus",
         only: Only | None = None,
+        scheme: str | None = None,
+        language: str | None = None,
     ) -> Iterator[Document]:
         """Parse lazily and in order, a few texts ahead."""
         if isinstance(texts, str):
             raise UsageError("parse_many takes several texts. Use parse for one.")
-        return ordered_map(
-            lambda text: self.parse(text, keep=keep, units=units, only=only), texts, self._threads
-        )
+        parse = partial(self.parse, keep=keep, units=units, only=only, scheme=scheme, language=language)
+        return ordered_map(parse, texts, self._threads)
 
     def _supplied(self, document: Document, request: Request) -> Document:
         """The papers' systems need EDUs or arguments. If they are not given, `default` finds them."""
@@ -111,17 +137,19 @@ def worker_count(threads: int | None) -> int:
     return threads or min(cores or 1, _MAX_DEFAULT_THREADS)
 
 
-def _warn_of_other_script(document: Document) -> None:
-    sample = document.text[:_SCRIPT_SAMPLE]
-    if not sample.isascii() and 2 * len(regex.findall(r"\p{Latin}", sample)) < len(
-        regex.findall(r"\p{L}", sample)
-    ):
-        warn(f"{document.id}: this model is for English, and most of the text is in another script.")
+def load(
+    model: Model | Sequence[Model] = "default",
+    *,
+    threads: int | None = None,
+    device: str = "cpu",
+    scheme: str | None = None,
+    language: str | None = None,
+) -> Parser:
+    """Load a bundled model by name, a model folder, or several dai2018 folders that vote.
 
-
-def load(model: Model | Sequence[Model] = "default", *, threads: int | None = None) -> Parser:
-    """Load a bundled model by name, a model folder, or several dai2018 folders that vote."""
-    return Parser(model, threads=threads)
+    `scheme` and `language` hold for each parse that names none of its own.
+    """
+    return Parser(model, threads=threads, device=device, scheme=scheme, language=language)
 
 
 @cache

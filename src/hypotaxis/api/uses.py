@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from hypotaxis.api.parser import Parser, default_parser
 from hypotaxis.document import Document
+from hypotaxis.model.system import Keep
 from hypotaxis.progress import Report, ignore
 from hypotaxis.uses.chunks import Limit, find_chunks
 from hypotaxis.uses.chunks.limit import TokenizerSource
@@ -12,11 +13,19 @@ from hypotaxis.uses.excerpt import Excerpt
 from hypotaxis.uses.summary import find_summary
 
 
-def ensure_tree(document: Document, parser: Callable[[], Parser], report: Report = ignore) -> Document:
+def ensure_tree(
+    document: Document,
+    parser: Callable[[], Parser],
+    report: Report = ignore,
+    *,
+    scheme: str | None = None,
+    language: str | None = None,
+) -> Document:
     """A document that has a tree needs no model. Any other keeps the EDUs and relations that it has."""
     if document.has_tree:
         return document
-    result = parser().parse(document, keep="edus" if document.edus else None, progress=report)
+    keep: Keep | None = "edus" if document.edus else None
+    result = parser().parse(document, keep=keep, scheme=scheme, language=language, progress=report)
     return replace(result, relations=document.relations) if document.relations else result
 
 

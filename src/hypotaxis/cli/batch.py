@@ -18,6 +18,9 @@ def batch(
     threads: Annotated[
         int | None, Option(metavar="N", min=1, help="Actors, of one core each. By default, all cores.")
     ] = None,
+    device: o.Device = None,
+    scheme: o.Scheme = None,
+    language: o.Language = None,
     keep: o.Keep = None,
     units: o.Units = "edus",
     only: o.Only = None,
@@ -29,7 +32,9 @@ def batch(
     from hypotaxis.integrations.batch.driver import ERRORS, run_batch
     from hypotaxis.integrations.batch.worker import BatchOptions
 
-    options = BatchOptions(tuple(model or ["default"]), to, keep, units, only, reading)
+    options = BatchOptions(
+        tuple(model or ["default"]), to, keep, units, only, reading, device, scheme, language
+    )
     if failed := run_batch(source, output, options, address, threads):
         raise InputError(
             f"{source}: {failed} records failed, and the rest are done. {output / ERRORS} gives the causes."

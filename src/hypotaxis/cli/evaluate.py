@@ -1,10 +1,14 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from hypotaxis.cli import options as o
+from hypotaxis.document import Document
+from hypotaxis.document.labels import scheme_named
 from hypotaxis.errors import UsageError
+from hypotaxis.progress import Report
 
 
 def evaluate(
@@ -47,13 +51,19 @@ def evaluate(
     if keep and predicted:
         raise UsageError("--keep says what a model is given. Use it with --model, not with PREDICTED.")
     sides = Sides(gold, reading, split, pdtb_split)
+    if parsing.scheme:
+        # A tree's file does not say whose labels it has.
+        sides.gold = [replace(document, scheme=scheme_named(parsing.scheme)) for document in sides.gold]
     if predicted:
         parses = sides.predicted(predicted)
     else:
         job = Job([], reading, parsing)
-        parses = list(
-            job.each(lambda text, report: job.parser.parse(text, keep=keep, progress=report), sides.gold)
-        )
+
+        def parse(text: Document, report: Report) -> Document:
+            scheme = text.scheme if text.scheme in job.parser.schemes else None
+            return job.parser.parse(text, keep=keep, scheme=scheme, progress=report)
+
+        parses = list(job.each(parse, sides.gold))
         job.failures.finish()
     scores = evaluation.evaluate(
         sides.gold,

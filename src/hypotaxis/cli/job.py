@@ -3,10 +3,12 @@
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from hypotaxis.api.io import documents_at
+from hypotaxis.api.languages import checked_tag
 from hypotaxis.api.output import InputGuard, Output, write_pieces
 from hypotaxis.api.parser import Parser, worker_count
 from hypotaxis.api.rendering import Renderer
@@ -36,7 +38,8 @@ class Job:
         self._reading, self._parsing, self._split = reading, parsing or Parsing(), split
         # Listed now, before any output can appear among them.
         self._guard = InputGuard([*self.inputs, also_reads] if also_reads else self.inputs)
-        if self._parsing.models:
+        self._language = checked_tag(self._parsing.language)
+        if self._parsing.models or self._parsing.device or self._parsing.scheme:
             self.parser  # noqa: B018 (a bad model should fail before any input is read)
 
     @cached_property
@@ -48,7 +51,8 @@ class Job:
             if str(path) == STDIN and sys.stdin.isatty():
                 print("Type a text, then Ctrl-D (on Windows, Ctrl-Z).", file=sys.stderr)
             try:
-                yield from documents_at(path, self._reading, self._split, self.failures)
+                for document in documents_at(path, self._reading, self._split, self.failures):
+                    yield replace(document, language=self._language) if self._language else document
             except InputError as error:
                 self.failures(error)
 

@@ -57,10 +57,21 @@ Models = Annotated[
     Option(
         "--model",
         metavar="NAME|DIR",
-        help="default, accurate or a model folder. Repeat it for a vote among dai2018 models.",
+        help="default, accurate, multilingual or a model folder. Repeat it for a vote among dai2018 models.",
     ),
 ]
 Threads = Annotated[int | None, Option(metavar="N", min=1, help="Cores to use. By default all, up to 8.")]
+Device = Annotated[
+    str | None, Option(metavar="NAME", help="Run accurate or multilingual on a GPU, such as cuda or mps.")
+]
+Scheme = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A treebank's labels and units. multilingual has gum, rrt, persian and pcc."),
+]
+Language = Annotated[
+    str | None,
+    Option(metavar="TAG", help="The texts' language, such as de. Else the file or the model says."),
+]
 Keep = Annotated[
     Literal["edus", "arguments"] | None, Option(help="Keep the input's EDUs, or its relations' arguments.")
 ]
@@ -69,7 +80,9 @@ Only = Annotated[
     Literal["edus", "tree", "relations"] | None, Option(help="Predict this layer, and skip the others.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
-MaxWords = Annotated[int, Option(metavar="N", min=1, help="The limit, in words between spaces.")]
+MaxWords = Annotated[
+    int, Option(metavar="N", min=1, help="The limit in words. A Chinese or Japanese character is one.")
+]
 Dependencies = Annotated[
     Literal["li", "chain", "hirao"], Option(help="Where the later members of a multinuclear relation attach.")
 ]
@@ -90,15 +103,24 @@ class Parsing:
 
     models: list[str] | None = None
     threads: int | None = None
+    device: str | None = None
+    scheme: str | None = None
+    language: str | None = None
 
     def parser(self) -> "Parser":
         from hypotaxis.api.parser import Parser
 
-        return Parser(self.models or "default", threads=self.threads)
+        return Parser(
+            self.models or "default",
+            threads=self.threads,
+            device=self.device or "cpu",
+            scheme=self.scheme,
+            language=self.language,
+        )
 
 
 _GROUPS: dict[type, dict[str, Any]] = {
-    Parsing: {"models": Models, "threads": Threads},
+    Parsing: {"models": Models, "threads": Threads, "device": Device, "scheme": Scheme, "language": Language},
     Reading: {
         "format": From,
         "encoding": Encoding,

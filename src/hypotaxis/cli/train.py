@@ -11,7 +11,7 @@ from hypotaxis.errors import require_extra
 def train(
     recipe: Annotated[
         str,
-        Argument(help="A TOML file, or a packaged recipe: default, accurate, jia2018/NAME, dai2018/NAME."),
+        Argument(help="A TOML file, a bundled model's name, jia2018/NAME or dai2018/NAME."),
     ],
     corpus: Annotated[
         Path, Option(metavar="PATH", help="GUM, SciDTB, RST-DT, the PDTB, or a folder of annotated files.")

@@ -1,11 +1,14 @@
 """Any folder of annotated files as a corpus."""
 
+import csv
 import hashlib
 from functools import cache, partial
 from pathlib import Path
 
 from hypotaxis.corpora.corpus import SPLITS, Corpus
 from hypotaxis.document import Document
+from hypotaxis.errors import InputError
+from hypotaxis.files import naming, read_text
 from hypotaxis.formats.reading import Reading
 from hypotaxis.formats.sources import read_path
 
@@ -32,6 +35,26 @@ def load(root: Path, reading: Reading) -> Corpus:
         # With a train/ folder, only dev is drawn: the user has said what is not for testing.
         drawn = [name for name in ("dev", "test")[: 1 if given else 2] if name not in given]
         return draw(read(given.get("train", root)), drawn).get(split, [])
+
+    return Corpus(root.resolve().name, {split: partial(load_split, split) for split in SPLITS})
+
+
+def load_listed(root: Path, reading: Reading, table: Path) -> Corpus:
+    """The table has the columns `split` and `document`, and may list other corpora's documents too."""
+    with naming(table):
+        rows = list(csv.DictReader(read_text(table).splitlines(), delimiter="\t"))
+        if not rows or not all(row.get("document") and row.get("split") in SPLITS for row in rows):
+            raise InputError(
+                "each row needs a `document`, and a `split` that is train, dev or test. "
+                "Name these columns in the first line, with tabs between them."
+            )
+    split_of = {row["document"]: row["split"] for row in rows}
+    documents = list(read_path(root, reading, annotated_only=True))
+    for name in sorted({document.id for document in documents} - split_of.keys()):
+        raise InputError(f"{table}: the document {name} is not listed. Add a row for it.")
+
+    def load_split(split: str) -> list[Document]:
+        return [document for document in documents if split_of[document.id] == split]
 
     return Corpus(root.resolve().name, {split: partial(load_split, split) for split in SPLITS})
 

@@ -30,7 +30,8 @@ def carry_over(given: Document, parsed: Document, *, keeps_arguments: bool) -> D
         # These two describe the input's relations, which are gone.
         conventions = tuple(name for name in original.conventions if name not in (TREE_PAIRS, TASK_ARGUMENTS))
         original = replace(original, conventions=conventions)
-    return replace(parsed, relations=relations, tokens=given.tokens, syntax=given.syntax, original=original)
+    parsed = replace(parsed, tokens=given.tokens, syntax=given.syntax, language=given.language)
+    return replace(parsed, relations=relations, original=original)
 
 
 def _in_given_order(answer: Relation, given: Relation) -> Relation:

@@ -58,6 +58,11 @@ def packaged_label_sets() -> dict[str, LabelSet]:
     return {path.stem: _from_toml(tomllib.loads(path.read_text(encoding="utf-8"))) for path in files}
 
 
+def scheme_named(name: str) -> str:
+    """The Chinese treebank has GUM's labels, and cuts units by GUM's rules."""
+    return "gum" if name == "gcdt" else name
+
+
 def label_set(name: str) -> LabelSet | None:
     return packaged_label_sets().get(name)
 

@@ -39,6 +39,8 @@ class Document:
     secondary_edges: tuple[SecondaryEdge, ...] | None = None
     signals: tuple[Signal, ...] | None = None
     blocks: tuple[Block, ...] | None = None
+    language: str | None = field(default=None, kw_only=True)
+    """A BCP 47 tag."""
     source: str | None = field(default=None, compare=False)
     """The file that it was read from. It is not stored."""
     original: Original | None = field(default=None, compare=False, repr=False)

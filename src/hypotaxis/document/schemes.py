@@ -29,7 +29,7 @@ def guess_scheme(labels: set[str], *, may_be_rstdt: bool = False) -> str:
 
 
 def is_same_unit(label: str | None) -> bool:
-    return (label or "").lower().replace("-", "").replace("_", "") == "sameunit"
+    return (label or "").lower().replace("-", "").replace("_", "") in ("sameunit", "same")
 
 
 def sense_at(sense: str, level: int) -> str | None:

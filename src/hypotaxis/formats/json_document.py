@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from hypotaxis.document import Block, Document, Edu, Relation, SecondaryEdge, Signal, Span, Thread, spans
+from hypotaxis.document.language import as_tag
 from hypotaxis.document.layers import Original
 from hypotaxis.errors import InputError
 from hypotaxis.formats import json_schema
@@ -78,6 +79,8 @@ def from_dict(value: Any, default_id: str = "document") -> Document:
             lambda b: Block(*tight(b.span), b.kind, b.level, b.page, tuple(b.page_starts or ())),
             stored.blocks,
         ),
+        # The key was once free for users' own values, so one that is not a tag is ignored.
+        language=as_tag(stored.language) if isinstance(stored.language, str) else None,
         original=_original(stored.original) if stored.original else None,
     )
 
@@ -93,6 +96,7 @@ def _each(convert: Callable[[Stored], Item], items: list[Stored] | None) -> tupl
 def to_dict(document: Document) -> dict[str, Any]:
     """The document as JSON format 1, in plain dictionaries and lists."""
     result = {"format": DOCUMENT_FORMAT, "id": document.id, "scheme": document.scheme, "meta": document.meta}
+    result |= {"language": document.language} if document.language else {}
     result["text"] = document.text
     has_tree = document.has_tree
     for layer in fields(document):

@@ -83,6 +83,7 @@ class Document(BaseModel):
     format: Literal[1] | None = 1
     id: str | StrictInt | None = None
     scheme: str | None = None
+    language: SkipValidation[str | None] = Field(None, description="A BCP 47 tag.")
     meta: SkipValidation[dict[str, Any] | None] = None
     # Pydantic would refuse a lone surrogate, which JSON and Python both allow.
     text: SkipValidation[str]

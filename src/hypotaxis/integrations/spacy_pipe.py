@@ -106,9 +106,25 @@ def _annotate(doc: Doc, document: "Document") -> Doc:
 
 
 @Language.factory(
-    "hypotaxis", default_config={"model": "default", "threads": None, "units": "edus", "only": None}
+    "hypotaxis",
+    default_config={
+        "model": "default",
+        "threads": None,
+        "units": "edus",
+        "only": None,
+        "scheme": None,
+        "language": None,
+    },
 )
 def make_component(
-    nlp: Language, name: str, model: str, threads: int | None, units: str, only: str | None
+    nlp: Language,
+    name: str,
+    model: str,
+    threads: int | None,
+    units: str,
+    only: str | None,
+    scheme: str | None,
+    language: str | None,
 ) -> DiscourseComponent:
-    return DiscourseComponent(model, threads, {"units": units, "only": only}, name, nlp.default_error_handler)
+    options = {"units": units, "only": only, "scheme": scheme, "language": language}
+    return DiscourseComponent(model, threads, options, name, nlp.default_error_handler)

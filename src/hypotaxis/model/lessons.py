@@ -101,6 +101,11 @@ def decide(learners: Sequence[TaskLearner[Any, Any]], lesson: Lesson, targets: d
     return {name: decision for decisions in asked for name, decision in decisions.items()}
 
 
+def schemes_of(documents: Sequence[Document]) -> list[str]:
+    """The first is the model's usual one."""
+    return list(dict.fromkeys(document.scheme for document in documents))
+
+
 def learner_class(task: Task | type[Task]) -> type[TaskLearner[Any, Any]]:
     kind: type[TaskLearner[Any, Any]] = resolve_name(task.learner)
     return kind

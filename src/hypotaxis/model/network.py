@@ -1,15 +1,17 @@
 """The joint model in torch, as it trains, and as `accurate` parses."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import torch
 from torch import nn
 
-from hypotaxis.errors import ModelError
+from hypotaxis.errors import ModelError, UsageError
 from hypotaxis.model.encoder.adapters import add_adapters, drop_layers_above, merge_adapters
 from hypotaxis.model.encoder.hub import encoder_checksum, load_encoder
+from hypotaxis.model.encoder.int8 import round_frozen_layers
 from hypotaxis.model.encoder.subwords import SubwordEncoder
 from hypotaxis.model.encoder.torch_form import WindowReader
 from hypotaxis.model.encoder.windows import READER, Encoder
@@ -21,6 +23,8 @@ from hypotaxis.model.settings import JointSettings
 from hypotaxis.model.stage import Gives, Runner, Stage, Takes
 from hypotaxis.model.task import Task
 from hypotaxis.model.weights import load_weights
+
+_WINDOWS_A_BATCH = 32
 
 
 def make_heads(settings: JointSettings, tasks: Sequence[Task], dropout: float = 0.0) -> nn.ModuleDict:
@@ -54,6 +58,21 @@ class TorchRunner(Runner):
             torch.set_num_threads(self._programs_threads)
 
 
+class BatchRunner(TorchRunner):
+    """For a GPU, which one window would leave idle. A text's windows all have one length."""
+
+    def run_each(self, stage: Stage[Takes, Gives], calls: Iterable[Takes]) -> Iterator[Gives]:
+        if not stage.is_encoder:
+            yield from super().run_each(stage, calls)
+            return
+        reader: Any = self._network[stage.name]
+        waiting: Iterator[Any] = iter(calls)
+        while batch := list(islice(waiting, _WINDOWS_A_BATCH)):
+            with self._cores, torch.no_grad():
+                read = [[own.cpu().numpy() for own in states] for states in reader.read_together(batch)]
+            yield from map(stage.gives._make, read)
+
+
 def torch_system(
     network: nn.ModuleDict,
     subwords: SubwordEncoder,
@@ -61,11 +80,15 @@ def torch_system(
     tasks: Sequence[Task],
     threads: int,
 ) -> JointSystem:
-    runner = TorchRunner(network, threads)
+    runner = (TorchRunner if next(network.parameters()).is_cpu else BatchRunner)(network, threads)
     return JointSystem(settings, tasks, Encoder(subwords, settings, runner), runner)
 
 
-def load_network(folder: ModelFolder) -> tuple[nn.ModuleDict, SubwordEncoder]:
+def runs_in_int8(settings: JointSettings, device: str) -> bool:
+    return device == "cpu" and settings.encoder.base is not None and settings.encoder.base.int8
+
+
+def load_network(folder: ModelFolder, device: str = "cpu") -> tuple[nn.ModuleDict, SubwordEncoder]:
     """An adapted model: its folder's heads and adapters, on the encoder that they were trained on."""
     settings, tasks = read_settings(folder)
     if (base := settings.encoder.base) is None:
@@ -84,9 +107,22 @@ def load_network(folder: ModelFolder) -> tuple[nn.ModuleDict, SubwordEncoder]:
     weights = {name: own for name, own in weights.items() if not name.startswith(folder.manifest.unused)}
     check_weights(learnt_weights(network), weights, folder.path)
     network.load_state_dict(network.state_dict() | tensors(weights))
-    merge_adapters(encoder)
-    return network, subwords
+    if runs_in_int8(settings, device):
+        round_frozen_layers(encoder)
+    else:
+        merge_adapters(encoder)
+    return network.to(device), subwords
 
 
-def load(folder: ModelFolder, threads: int) -> JointSystem:
-    return torch_system(*load_network(folder), *read_settings(folder), threads)
+def check_device(device: str) -> None:
+    try:
+        torch.zeros(1, device=device).cpu()
+    except (AssertionError, RuntimeError, ImportError):
+        raise UsageError(
+            f"torch has no device {device!r} here. Use cpu, or install a build of torch for your GPU."
+        ) from None
+
+
+def load(folder: ModelFolder, threads: int, device: str = "cpu") -> JointSystem:
+    check_device(device)
+    return torch_system(*load_network(folder, device), *read_settings(folder), threads)

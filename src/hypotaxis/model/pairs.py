@@ -14,7 +14,7 @@ from hypotaxis.errors import InputError
 from hypotaxis.model.parser import JointSystem
 from hypotaxis.model.system import Request, System
 from hypotaxis.model.tree.labels import best_labels, restricted, same_classes
-from hypotaxis.model.tree.task import Tree, label_chances
+from hypotaxis.model.tree.task import Tree
 from hypotaxis.text.words import Ints
 
 
@@ -25,25 +25,27 @@ def label_pairs(system: System, document: Document, request: Request) -> Documen
         tree := next((t for t in tasks if isinstance(t, Tree)), None)
     ):
         raise InputError("this model cannot label the given arcs of a tree. Use the default model.")
+    label_set = system.label_set(request)
+    tree = tree.in_scheme(label_set.name)
     given = replace(document, edus=units_of_pairs(document))
     relations, places = list(given.relations or ()), SpanIndex(edu.span for edu in given.edus or ())
     pairs = {i: (places.touching_any(r.arg1), places.touching_any(r.arg2)) for i, r in enumerate(relations)}
     pairs = {i: (head, own) for i, (head, own) in pairs.items() if head and own and head[0] != own[0]}
     relations = [replace(relation, senses=(), confidence=None) for relation in relations]
     if pairs:
-        parse = system.complete(system.start(given, Request("edus", only="tree", report=request.report)))
+        parse = system.complete(system.start(given, replace(request, keep="edus", only="tree")))
         splits, heads = _nodes(list(pairs.values()), parse.units.sentence)
         comes_first = np.array([own[0] < head[0] for head, own in pairs.values()])
         is_open = np.array([not is_same_unit(label) for _, label in tree.labels])
         is_sn = np.array([direction == "SN" for direction, _ in tree.labels])
         chances = restricted(
-            label_chances(parse, splits, heads)[0], is_open & (is_sn == comes_first[:, None])
+            tree.label_chances(parse, splits, heads)[0], is_open & (is_sn == comes_first[:, None])
         )
-        classes = [system.settings.label_set.coarse_class(label) for _, label in tree.labels]
+        classes = [label_set.coarse_class(label) for _, label in tree.labels]
         for index, label, chance in zip(pairs, *best_labels(chances, same_classes(classes)), strict=True):
             senses, confidence = (tree.labels[label][1],), min(round(float(chance), 3), 1.0)
             relations[index] = replace(relations[index], senses=senses, confidence=confidence)
-    return replace(document, scheme=system.settings.label_set.name, edus=None, relations=tuple(relations))
+    return replace(document, scheme=label_set.name, edus=None, relations=tuple(relations))
 
 
 def _nodes(pairs: list[tuple[list[int], list[int]]], sentence: Ints) -> tuple[Ints, Ints]:

@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hypotaxis.document import Document
+from hypotaxis.document.labels import LabelSet
+from hypotaxis.document.language import MANY_LANGUAGES, language_rules
 from hypotaxis.errors import ModelError
 from hypotaxis.model.encoder.onnx_form import onnx_encoder
+from hypotaxis.model.encoder.subwords import SubwordEncoder
 from hypotaxis.model.encoder.windows import READER, Encoder
 from hypotaxis.model.folder import ModelFolder, damaged
 from hypotaxis.model.onnx_runner import OnnxRunner
@@ -15,7 +18,7 @@ from hypotaxis.model.stage import Runner
 from hypotaxis.model.system import Request
 from hypotaxis.model.task import Parse, Task
 from hypotaxis.model.tasks import TASKS
-from hypotaxis.text.words import find_words
+from hypotaxis.text.words import Words, find_words
 
 
 @dataclass(frozen=True)
@@ -31,21 +34,15 @@ class JointSystem:
             return self.complete(self.start(document, request)).result
         wanted = [task for task in self.tasks if task.is_wanted(request)]
         empty: dict[str, Any] = {layer: () for task in wanted for layer in task.layers}
-        return replace(self._bare(document), **empty)
+        return replace(self._bare(document, request), **empty)
 
     def start(self, document: Document, request: Request) -> Parse:
         """The text as the encoder has read it."""
-        settings = self.settings
-        words = find_words(document, settings.language, settings.splitter, keep_edus=request.keep == "edus")
+        settings, bare = self.settings, self._bare(document, request)
+        words = words_of(document, settings, self.encoder.subwords, keep_edus=request.keep == "edus")
         read = self.encoder.read(words, request.report)
         return Parse(
-            document,
-            request,
-            settings,
-            self.runner,
-            words,
-            read,
-            replace(self._bare(document), blocks=words.blocks),
+            document, request, settings, self.runner, words, read, replace(bare, blocks=words.blocks)
         )
 
     def complete(self, parse: Parse) -> Parse:
@@ -54,10 +51,21 @@ class JointSystem:
                 parse.result = task.predict(parse)
         return parse
 
-    def _bare(self, document: Document) -> Document:
+    def label_set(self, request: Request) -> LabelSet:
+        return self.settings.label_sets[request.scheme] if request.scheme else self.settings.label_set
+
+    def _bare(self, document: Document, request: Request) -> Document:
         """What a parse keeps of its input."""
-        bare = Document(document.text, document.id, self.settings.label_set.name, document.meta)
+        bare = Document(document.text, document.id, self.label_set(request).name, document.meta)
         return replace(bare, blocks=document.blocks, source=document.source)
+
+
+def words_of(
+    document: Document, settings: JointSettings, subwords: SubwordEncoder, *, keep_edus: bool = False
+) -> Words:
+    is_open = settings.language.tag == MANY_LANGUAGES
+    rules = language_rules(document.language) if is_open and document.language else settings.language
+    return find_words(document, rules, settings.splitter, keep_edus=keep_edus, cut=subwords.word_starts)
 
 
 def stage_names(tasks: Sequence[Task]) -> list[str]:

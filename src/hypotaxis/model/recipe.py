@@ -30,6 +30,12 @@ class CorpusEntry(Table):
     """From the folder that `--corpus` names."""
     language: str = "en"
     label_set: str = ""
+    weight: float = Field(default=1.0, gt=0, le=100)
+    """How often each of its documents is read in an epoch."""
+    splits: str = ""
+    tokenised: bool = False
+    genres: list[str] = []
+    credit: str = ""
     pdtb_split: Literal["ji", "lin"] = "ji"
 
 
@@ -87,7 +93,9 @@ class JointTraining(Training):
     encoder_learning_rate: float = Field(default=2e-4, ge=0)
     word_dropout: Probability = 0.03
     window_variety: float = Field(default=1.5, ge=1, le=4)
+    noise: float = Field(default=1.0, ge=0, le=4)
     batch_documents: PositiveInt = 1
+    batch_words: int = Field(default=0, ge=0)
     bfloat16: bool = False
     device: str = "cpu"
 
@@ -104,6 +112,7 @@ class Teaching(Table):
 _ENCODER_LICENCES = {
     "sentence-transformers/all-MiniLM-L6-v2": "Apache 2.0",
     "FacebookAI/roberta-large": "MIT",
+    "FacebookAI/xlm-roberta-large": "MIT",
 }
 
 
@@ -116,6 +125,15 @@ class JointRecipe(Recipe):
     @property
     def all_epochs(self) -> int:
         return self.training.epochs + (self.teaching.unlabelled_epochs if self.teaching.unlabelled else 0)
+
+    @property
+    def runs_in_int8(self) -> bool:
+        return False
+
+    @property
+    def head_epochs(self) -> int:
+        """The first epochs, in which the encoder learns nothing."""
+        return 0
 
     def credits(self) -> list[str]:
         licence = _ENCODER_LICENCES.get(self.encoder.name, "see its own card for its licence")
@@ -135,6 +153,7 @@ class AdaptedEncoderTable(EncoderTable):
     layers: list[int] = Field(min_length=1)
     frozen_layers: int = Field(default=6, ge=0)
     adapter_rank: PositiveInt = 16
+    int8: bool = False
 
     @model_validator(mode="after")
     def _check_layers(self) -> Self:
@@ -146,10 +165,10 @@ class AdaptedEncoderTable(EncoderTable):
 
 
 class AdaptedTraining(JointTraining):
-    start_from: Literal[""] = ""
     encoder_learning_rate: float = Field(default=5e-4, ge=0)
     word_dropout: Probability = 0.0
     window_variety: float = Field(default=1.0, ge=1, le=4)
+    head_epochs: int = Field(default=0, ge=0)
 
 
 class AdaptedRecipe(JointRecipe):
@@ -160,5 +179,21 @@ class AdaptedRecipe(JointRecipe):
     def inputs_repeat(self) -> bool:
         """Whether it pays to remember the frozen layers' states."""
         own = self.training
-        is_varied = own.word_dropout or own.window_variety > 1 or own.batch_documents > 1
-        return not (is_varied or self.teaching.unlabelled)
+        is_padded = (own.batch_documents > 1 or own.batch_words) and not self.runs_in_int8
+        return not (own.word_dropout or own.window_variety > 1 or is_padded or self.teaching.unlabelled)
+
+    @property
+    def runs_in_int8(self) -> bool:
+        return self.encoder.int8 and self.training.device == "cpu"
+
+    @property
+    def head_epochs(self) -> int:
+        return self.training.head_epochs
+
+    @model_validator(mode="after")
+    def _check_shortcuts(self) -> Self:
+        if self.training.head_epochs and not self.inputs_repeat:
+            raise ValueError("`head_epochs` needs inputs that repeat: no `word_dropout`, padding or teachers")
+        if self.runs_in_int8 and self.training.bfloat16:
+            raise ValueError("a CPU trains in `int8` or in `bfloat16`, not in both")
+        return self

@@ -20,6 +20,8 @@ class FrozenEncoder(Stored):
     name: str
     frozen_layers: int
     adapter_rank: int
+    int8: bool = False
+    """Whether a CPU runs its linear layers in 8-bit integers."""
     revision: str = ""
     checksum: str = ""
     """Of its vocabulary and the weights that are used. Format 1 did not record it."""
@@ -43,6 +45,8 @@ class EncoderSettings(Stored):
 
 class JointSettings(Stored):
     label_set: LabelSet
+    other_label_sets: list[LabelSet] = []
+    """Those that a user may ask for instead."""
     language: Language
     splitter: int
     encoder: EncoderSettings
@@ -50,6 +54,10 @@ class JointSettings(Stored):
     slots: int
     tasks: dict[str, dict[str, Any]]
     """The tasks that the model has, each with its own settings."""
+
+    @property
+    def label_sets(self) -> dict[str, LabelSet]:
+        return {own.name: own for own in (self.label_set, *self.other_label_sets)}
 
     @field_validator("splitter")
     @classmethod

@@ -18,6 +18,7 @@ class Request:
     units: Leaves = "edus"
     only: Only | None = None
     report: Report = ignore
+    scheme: str | None = None
 
     def __post_init__(self) -> None:
         for name, value, kind in (

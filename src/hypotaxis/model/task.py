@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from hypotaxis.document import Document
+from hypotaxis.document.labels import LabelSet
 from hypotaxis.model.encoder.windows import WordStates
 from hypotaxis.model.segments.inputs import UnitStates
 from hypotaxis.model.settings import JointSettings, Stored
@@ -29,18 +30,25 @@ class Parse:
     units: Units = field(init=False)
     context: UnitStates = field(init=False)
 
+    @property
+    def label_set(self) -> LabelSet:
+        return self.settings.label_sets[self.result.scheme]
+
 
 class Task(Stored):
     """One layer of a parse. Its fields are what a manifest stores of it: labels, counts and calibration."""
 
     name: ClassVar[str]
     stages: ClassVar[tuple[Stage[Any, Any], ...]] = ()
-    word_tags: ClassVar[dict[str, int]] = {}
-    """Tags that the encoder puts on each word for this task, with their numbers of values."""
     layers: ClassVar[tuple[str, ...]] = ()
     """The document's fields that are empty, and not absent, when the text is."""
     learner: ClassVar[str]
     """Its `TaskLearner`, as `module:attribute`, which parsing in ONNX never imports."""
+
+    @property
+    def word_tags(self) -> dict[str, int]:
+        """Tags that the encoder puts on each word for this task, with their numbers of values."""
+        return {}
 
     def is_wanted(self, request: Request) -> bool:
         return request.only in (None, self.name)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hypotaxis.document import Document
+from hypotaxis.document.language import ENGLISH, language_rules
 from hypotaxis.text.words import (
     BLOCK_START,
     EDU_START,
@@ -61,5 +62,5 @@ def given_units(document: Document, words: Words, opens_sentence: Flags | None =
 
 def document_units(document: Document) -> Units:
     """Without a model, sentences that the document lacks are guessed from its punctuation."""
-    words = find_words(document, keep_edus=True)
+    words = find_words(document, language_rules(document.language or ENGLISH.tag), keep_edus=True)
     return given_units(document, words, punctuated_sentences(words))

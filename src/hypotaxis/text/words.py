@@ -1,7 +1,8 @@
 """Words with exact offsets, their shapes, and the places where a unit must or cannot start."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import regex
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from hypotaxis.document import Block, Document, Span
 from hypotaxis.document.language import ENGLISH, Language
 from hypotaxis.text.layout import find_layout, verbatim_spans
+from hypotaxis.text.scripts import UNSPACED, character_starts, is_unspaced, letter_starts
 from hypotaxis.text.sections import marked_blocks
 from hypotaxis.text.stops import find_hidden_stops
 
@@ -24,12 +26,16 @@ SHAPES = len(_CASES) * 2 * 2
 
 # Python counts U+001C to U+001F as white space, and Unicode does not.
 _OTHER = r"[^\s\x1c-\x1f][\p{M}\u200d]*"
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_WORD = "{0}+(?:['’]{0}+)*"
+# A Chinese relative clause ends at 的, which a tokenizer may join to the noun.
+_RUN = rf"(?<run>{UNSPACED}+?(?:(?<=的)|(?!{UNSPACED})))"
 SPLITTERS = {
-    version: regex.compile(rf"{letter}+(?:['’]{letter}+)*|{_OTHER}", regex.V1)
-    for version, letter in {1: r"[\w--_]", 2: rf"[\w--[_{_UNSPACED}]]"}.items()
+    1: regex.compile("|".join([_WORD.format(r"[\w--_]"), _OTHER]), regex.V1),
+    2: regex.compile("|".join([_RUN, _WORD.format(rf"[\w--[_{UNSPACED}]]"), _OTHER]), regex.V1),
 }
-"""A model parses with the version that it learnt with. In 2, each letter of an unspaced script is a word."""
+"""A model parses with the version that it learnt with. 2 cuts unspaced scripts into the model's subwords."""
+Cut = Callable[[str], Iterable[int]]
+"""The places where words start in a run of unspaced letters."""
 NEWEST_SPLITTER = max(SPLITTERS)
 _INVISIBLE = regex.compile(r"[\p{Cc}\p{Cf}\p{M}]+")
 
@@ -91,23 +97,35 @@ def _case(form: str) -> int:
     return _LOWER if form.islower() else _MIXED
 
 
-def word_spans(text: str, splitter: int = 1) -> list[Span]:
-    return [match.span() for match in SPLITTERS[splitter].finditer(text)]
+def word_spans(text: str) -> list[Span]:
+    return list(_cut_spans(text, (0, len(text)), NEWEST_SPLITTER, character_starts))
+
+
+def _cut_spans(text: str, within: Span, splitter: int, cut: Cut) -> Iterator[Span]:
+    for match in SPLITTERS[splitter].finditer(text, *within):
+        if match.lastgroup:
+            yield from pairwise(match.start() + place for place in sorted({0, len(match[0]), *cut(match[0])}))
+        else:
+            yield match.span()
 
 
 def find_words(
-    document: Document, language: Language = ENGLISH, splitter: int = 1, *, keep_edus: bool = False
+    document: Document,
+    language: Language = ENGLISH,
+    splitter: int = 1,
+    *,
+    keep_edus: bool = False,
+    cut: Cut = letter_starts,
 ) -> Words:
     """Words come from the text alone, unless `keep_edus` says that the document's EDUs are given."""
     text = document.text
     blocks = marked_blocks(document)
     layout, stops = find_layout(text, blocks or ()), find_hidden_stops(text, language)
-    spans, block_starts = word_spans(text, splitter), layout.block_starts
+    edges, block_starts = {0, len(text)}, layout.block_starts
     if keep_edus:
-        cuts = sorted({0, len(text), *(edge for edu in document.edus or () for edge in edu.span)})
-        pieces = zip(cuts, cuts[1:], strict=False)
-        spans = [match.span() for piece in pieces for match in SPLITTERS[splitter].finditer(text, *piece)]
+        edges |= {edge for edu in document.edus or () for edge in edu.span}
         block_starts += tuple(start for start, _ in document.paragraphs or ())
+    spans = [span for piece in pairwise(sorted(edges)) for span in _cut_spans(text, piece, splitter, cut)]
     starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
     forms = [text[start:end] for start, end in spans]
     spaced = (starts > np.append(-1, ends[:-1])) | np.isin(starts, stops.unspaced_starts)
@@ -149,8 +167,11 @@ def _may_open(text: str, forms: list[str], starts: Ints, spaced: Flags, language
                     form in language.straight_quotes and bool(waiting[form])
                 )
             else:
+                follows_unspaced = (
+                    form in language.opening_quotes and index > 0 and is_unspaced(forms[index - 1])
+                )
                 allowed[index] = touches_next and (
-                    spaced[index] or forms[index - 1] in language.before_quotes
+                    spaced[index] or follows_unspaced or forms[index - 1] in language.before_quotes
                 )
         elif index and not spaced[index] and forms[index - 1] in language.leading:
             allowed[index] = False

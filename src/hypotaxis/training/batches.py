@@ -10,6 +10,7 @@ import numpy as np
 from hypotaxis.document import Document
 from hypotaxis.model.encoder.subwords import SubwordEncoder
 from hypotaxis.model.lessons import TaskLearner
+from hypotaxis.model.parser import words_of
 from hypotaxis.model.recipe import JointRecipe
 from hypotaxis.model.settings import JointSettings
 from hypotaxis.text.units import Units, given_units
@@ -20,7 +21,6 @@ from hypotaxis.text.words import (
     Flags,
     Ints,
     Words,
-    find_words,
     punctuated_sentences,
 )
 
@@ -41,10 +41,13 @@ class Example:
 
 
 def make_example(
-    document: Document, settings: JointSettings, learners: Sequence[TaskLearner[Any, Any]]
+    document: Document,
+    settings: JointSettings,
+    subwords: SubwordEncoder,
+    learners: Sequence[TaskLearner[Any, Any]],
 ) -> Example:
     """The words are those that parsing would see. An EDU that starts inside one takes all of it."""
-    words = find_words(document, settings.language, settings.splitter)
+    words = words_of(document, settings, subwords)
     units = given_units(document, words, punctuated_sentences(words))
     targets = {learner.task.name: learner.targets(document, words, units) for learner in learners}
     return Example(words, units, {name: own for name, own in targets.items() if own is not None})
@@ -64,6 +67,13 @@ class Batch:
 def groups_of(examples: Sequence[Example], size: int, random: np.random.Generator) -> list[list[Example]]:
     groups = np.array_split(random.permutation(len(examples)), math.ceil(len(examples) / size) or 1)
     return [[examples[index] for index in group] for group in groups if len(group)]
+
+
+def epoch_share(examples: Sequence[Example], weight: float, epoch: int, seed: int) -> list[Example]:
+    """Each epoch goes on where the last one stopped, so that a low weight still reaches every document."""
+    order = np.random.default_rng(seed).permutation(len(examples))
+    start, end = (math.ceil(weight * len(examples) * own) for own in (epoch - 1, epoch))
+    return [examples[index] for index in np.sort(order[np.arange(start, end) % max(len(order), 1)])]
 
 
 def make_batch(
@@ -98,18 +108,18 @@ def _cut_windows(
     return windows, rows, subwords.firsts - starts[rows] + 1
 
 
-def with_noise(example: Example, random: np.random.Generator) -> Example:
+def with_noise(example: Example, noise: float, random: np.random.Generator) -> Example:
     """Texts often come without paragraphs, with spaces around punctuation, or without capitals.
 
     And when parsing, the heads see predicted sentence breaks, some of them wrong.
     """
     words, boundaries = example.words, example.units.boundaries[:-1]
-    if random.random() < _WITHOUT_PARAGRAPHS:
+    if random.random() < noise * _WITHOUT_PARAGRAPHS:
         words = replace(words, opens_block=np.arange(len(words)) == 0)
         boundaries = np.minimum(boundaries, SENTENCE_START)
-    if random.random() < _SPACED_TOKENS:
+    if random.random() < noise * _SPACED_TOKENS:
         words = replace(words, spaced=np.ones_like(words.spaced))
-    if random.random() < _LOWER_CASE:
+    if random.random() < noise * _LOWER_CASE:
         words = replace(words, forms=[form.lower() for form in words.forms])
     flipped = (random.random(len(boundaries)) < _WRONG_SENTENCE_BREAK) & (boundaries < BLOCK_START)
     boundaries = np.where(flipped, EDU_START + SENTENCE_START - boundaries, boundaries)

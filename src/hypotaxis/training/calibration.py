@@ -9,11 +9,14 @@ from hypotaxis.model.lessons import learner_class
 from hypotaxis.model.parser import JointSystem
 from hypotaxis.model.system import Request
 from hypotaxis.model.task import Task
+from hypotaxis.parallel import ordered_map
 
 
-def calibrated(system: JointSystem, dev: list[Document]) -> list[Task]:
+def calibrated(system: JointSystem, dev: list[Document], threads: int) -> list[Task]:
     texts = [text for gold in dev if gold.text.strip() for text in (gold, *_short_texts(gold))]
-    parses = [system.complete(system.start(text, Request())) for text in texts]
+    parses = list(
+        ordered_map(lambda d: system.complete(system.start(d, Request(scheme=d.scheme))), texts, threads)
+    )
     return [learner_class(task)(task, system.settings).calibrated(parses) for task in system.tasks]
 
 

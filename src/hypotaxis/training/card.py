@@ -3,6 +3,7 @@
 from hypotaxis.corpora.corpus import Corpus
 from hypotaxis.evaluation.report import Scores
 from hypotaxis.model.recipe import Recipe
+from hypotaxis.text.scripts import count_words
 
 _SETTINGS = {
     "raw_text": "From raw text",
@@ -25,11 +26,20 @@ def headline_figures(scores: Scores) -> list[tuple[str, str, float]]:
     ]
 
 
-def model_card(recipe: Recipe, corpus: Corpus, scores: Scores) -> str:
+def model_card(recipe: Recipe, corpus: Corpus, scores: list[Scores]) -> str:
+    """`scores` has an entry for each of the recipe's corpora."""
     documents = corpus.split("train")
-    words = sum(len(document.text.split()) for document in documents)
+    words = sum(count_words(document.text) for document in documents)
     genres = sorted({str(document.meta["genre"]) for document in documents if "genre" in document.meta})
-    rows = [f"| {setting} | {name} | {value:.1f} |" for setting, name, value in headline_figures(scores)]
+    columns = [
+        {(setting, name): f"{value:.1f}" for setting, name, value in headline_figures(own)} for own in scores
+    ]
+    figures = dict.fromkeys(figure for column in columns for figure in column)
+    names = (
+        [f"{entry.path} ({entry.language})" for entry in recipe.corpora] if len(scores) > 1 else ["Percent"]
+    )
+    rows = [["Setting", "Score", *names], ["---"] * (2 + len(names))]
+    rows += [[*figure, *(column.get(figure, "") for column in columns)] for figure in figures]
     return "\n".join(
         [
             f"# A Hypotaxis model: {recipe.system}, trained on {corpus.name}",
@@ -40,16 +50,13 @@ def model_card(recipe: Recipe, corpus: Corpus, scores: Scores) -> str:
             "",
             f"- {len(documents)} training documents of {words:,} words"
             + (f", in these genres: {', '.join(genres)}." if genres else "."),
-            f"- {corpus.credit}",
-            *(f"- {line}" for line in recipe.credits()),
+            *(f"- {line}" for line in (*corpus.credit.splitlines(), *recipe.credits())),
             "",
             "## Dev scores",
             "",
             "Dev chose the epoch and calibrated the confidences. `scores.json` has every figure.",
             "",
-            "| Setting | Score | Percent |",
-            "|---|---|---|",
-            *rows,
+            *(f"| {' | '.join(row)} |" for row in rows),
             "",
             "## Limits",
             "",

@@ -23,8 +23,9 @@ from hypotaxis.training.preparation import Model
 def export_model(model: Model, folder: Path, dev: list[Document]) -> JointSettings:
     """Returns the settings, calibrated on the network as it will run."""
     model.reader.in_bfloat16, model.reader.cache = False, None
+    model.reader.hold_encoder(False)
     system = _write_adapted(model, folder) if model.settings.encoder.base else _write_whole(model, folder)
-    return model.with_tasks(calibrated(system, dev)).settings
+    return model.with_tasks(calibrated(system, dev, torch.get_num_threads())).settings
 
 
 def _write_adapted(model: Model, folder: Path) -> JointSystem:

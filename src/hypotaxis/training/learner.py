@@ -8,17 +8,27 @@ import torch
 from torch import Tensor, nn
 
 from hypotaxis.document import Document
-from hypotaxis.errors import InputError, UsageError
+from hypotaxis.errors import InputError
 from hypotaxis.evaluation import evaluate
-from hypotaxis.model.learn import TorchLearner
+from hypotaxis.model.learn import TorchLearner, shuffled_batches
 from hypotaxis.model.lessons import Lesson, decide
-from hypotaxis.model.network import torch_system
+from hypotaxis.model.network import check_device, torch_system
 from hypotaxis.model.parser import JointSystem
 from hypotaxis.model.recipe import JointRecipe
 from hypotaxis.model.settings import JointSettings
 from hypotaxis.model.system import Request
-from hypotaxis.training.batches import Batch, Example, groups_of, make_batch, make_example, with_noise
+from hypotaxis.parallel import ordered_map
+from hypotaxis.training.batches import (
+    Batch,
+    Example,
+    epoch_share,
+    groups_of,
+    make_batch,
+    make_example,
+    with_noise,
+)
 from hypotaxis.training.bfloat16 import quick_products
+from hypotaxis.training.corpora import by_corpus
 from hypotaxis.training.export import export_model
 from hypotaxis.training.losses import Loss, batch_loss, gold_loss, taught_loss
 from hypotaxis.training.preparation import prepare
@@ -41,23 +51,22 @@ class JointLearner(TorchLearner):
     def __init__(self, recipe: JointRecipe, train: list[Document]) -> None:
         if not (train := [document for document in train if document.edus]):
             raise InputError("no training document has EDUs. Give this recipe a treebank.")
-        self.recipe, self._is_taught = recipe, False
+        check_device(recipe.training.device)
+        self.recipe, self._epoch = recipe, 1
         self.teachers = Teachers(recipe) if recipe.teaching.unlabelled else None
         if self.teachers:
             self.notes = [f"{self.teachers.words:,} words for the teachers to label, variants included"]
         self.model = prepare(recipe, train, self.teachers)
         self.learners = self.model.learners()
-        self.examples = [make_example(document, self.model.settings, self.learners) for document in train]
+        self.corpora = [
+            [make_example(d, self.model.settings, self.model.subwords, self.learners) for d in own]
+            for own in by_corpus(recipe, train)
+        ]
         self.aides = nn.ModuleDict(
             {own.task.name: aide for own in self.learners if (aide := own.aide(train))}
         )
         self.network = nn.ModuleDict({"model": self.model.network, "aides": self.aides})
-        try:
-            self.network.to(recipe.training.device)
-        except (AssertionError, RuntimeError):
-            raise UsageError(
-                f"torch has no device {recipe.training.device!r} here. Set device=cpu."
-            ) from None
+        self.network.to(recipe.training.device)
         self.optimizer = self._optimizer()
 
     def _optimizer(self) -> torch.optim.Optimizer:
@@ -78,16 +87,26 @@ class JointLearner(TorchLearner):
     def schedule(self, done: float) -> float:
         return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
 
+    @property
+    def _is_taught(self) -> bool:
+        return self._epoch <= self.recipe.teaching.unlabelled_epochs
+
     def start_epoch(self, epoch: int, scratch: Path) -> None:
-        self._is_taught = epoch <= self.recipe.teaching.unlabelled_epochs
+        self._epoch = epoch
+        self.model.reader.hold_encoder(epoch <= self.recipe.head_epochs)
         if self.teachers and self._is_taught:
             self.teachers.label(scratch)
 
     def batches(self, random: np.random.Generator) -> list[list[Example]]:
         """The treebank is in every epoch, and alone in the last ones."""
         labelled = self.teachers.examples if self.teachers and self._is_taught else []
-        size = self.recipe.teaching.unlabelled_batch if labelled else self.recipe.training.batch_documents
-        groups = groups_of(self.examples, size, random) + groups_of(labelled, size, random)
+        training, pairs = self.recipe.training, zip(self.corpora, self.recipe.corpora, strict=True)
+        gold = [e for own, entry in pairs for e in epoch_share(own, entry.weight, self._epoch, training.seed)]
+        if training.batch_words and not labelled:
+            sizes = [len(example.words) for example in gold]
+            return [[gold[i] for i in own] for own in shuffled_batches(sizes, training.batch_words, random)]
+        size = self.recipe.teaching.unlabelled_batch if labelled else training.batch_documents
+        groups = groups_of(gold, size, random) + groups_of(labelled, size, random)
         return [groups[index] for index in random.permutation(len(groups))]
 
     def update(self, batch: list[Example], done: float, random: np.random.Generator) -> float:
@@ -101,7 +120,7 @@ class JointLearner(TorchLearner):
             for layer in self.network.modules():
                 if isinstance(layer, nn.Dropout):
                     layer.eval()
-        noisy = [with_noise(example, random) for example in batch]
+        noisy = [with_noise(example, self.recipe.training.noise, random) for example in batch]
         lessons = self.lessons(make_batch(noisy, self.model.subwords, self.recipe, random), random)
         return batch_loss(map(self._losses, noisy, lessons))
 
@@ -109,7 +128,8 @@ class JointLearner(TorchLearner):
         """The encoder reads all the windows at once. From there on, each document is alone."""
         reader, device = self.model.reader, self.recipe.training.device
         mask = None if batch.mask is None else torch.as_tensor(batch.mask, device=device)
-        subwords = reader.encode(torch.as_tensor(batch.ids, device=device), mask)
+        encode = reader.encode_apart if self.recipe.runs_in_int8 else reader.encode
+        subwords = encode(torch.as_tensor(batch.ids, device=device), mask)
         lessons = []
         for example, firsts in zip(batch.examples, batch.first_subwords, strict=True):
             states, tags = reader.tag(
@@ -141,9 +161,15 @@ class JointLearner(TorchLearner):
         )
 
     def dev_score(self, documents: list[Document]) -> float:
-        system = self.system()
-        scores = evaluate(documents, [system.parse(document, Request()) for document in documents])
-        return float(np.mean([scores[part][key] for part, key in _DEV_FIGURES if part in scores] or [0]))
+        """Each corpus counts alike."""
+        system, means = self.system(), []
+        for own in filter(None, by_corpus(self.recipe, documents)):
+            parses = ordered_map(
+                lambda d: system.parse(d, Request(scheme=d.scheme)), own, torch.get_num_threads()
+            )
+            scores = evaluate(own, list(parses))
+            means.append(np.mean([scores[part][key] for part, key in _DEV_FIGURES if part in scores] or [0]))
+        return float(np.mean(means))
 
     def stages(self) -> list[str]:
         return list(self.model.network)

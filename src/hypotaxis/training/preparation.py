@@ -2,18 +2,18 @@
 
 import json
 from dataclasses import dataclass, replace
-from statistics import mode
 from typing import Any
 
 import transformers
 from torch import nn
 
 from hypotaxis.document import Document
-from hypotaxis.document.language import language_rules
+from hypotaxis.document.language import MANY_LANGUAGES, language_rules
 from hypotaxis.errors import ModelError, UsageError
 from hypotaxis.files import read_text
 from hypotaxis.model.encoder.adapters import LowerLayerCache, add_adapters, drop_layers_above
 from hypotaxis.model.encoder.hub import encoder_checksum, encoder_revision, load_encoder
+from hypotaxis.model.encoder.int8 import round_frozen_layers
 from hypotaxis.model.encoder.onnx_form import ENCODER_CONFIG, stored_subwords
 from hypotaxis.model.encoder.subwords import SubwordEncoder
 from hypotaxis.model.encoder.torch_form import WindowReader
@@ -27,12 +27,13 @@ from hypotaxis.model.settings import EncoderSettings, FrozenEncoder, JointSettin
 from hypotaxis.model.task import Task
 from hypotaxis.model.tasks import TASKS
 from hypotaxis.text.words import NEWEST_SPLITTER
-from hypotaxis.training.corpora import corpus_label_set
+from hypotaxis.training.corpora import corpus_label_sets
 from hypotaxis.training.teachers import Teachers
 from hypotaxis.training.transfer import copy_trained_weights
 
 # Two positions hold the opening and closing tokens, and RoBERTa reserves two more.
 _RESERVED_POSITIONS = 4
+_SHAPE_OF_BASE = {"name", "frozen_layers", "adapter_rank"}
 
 
 @dataclass(frozen=True)
@@ -60,16 +61,21 @@ class Model:
 
 def prepare(recipe: JointRecipe, documents: list[Document], teachers: Teachers | None) -> Model:
     start = open_model(recipe.training.start_from) if recipe.training.start_from else None
-    encoder, subwords = _stored_encoder(start) if start else load_encoder(recipe.encoder.name)
     if start:
-        recipe = _shaped_like(read_settings(start)[0], recipe)
+        recipe = _shaped_like(start, recipe)
+    is_stored = start and not isinstance(recipe, AdaptedRecipe)
+    encoder, subwords = _stored_encoder(start) if start and is_stored else load_encoder(recipe.encoder.name)
     _check_encoder_fits(encoder.config, recipe)
     tasks = [task for kind in TASKS if (task := learner_class(kind).task_for(documents, recipe))]
     tasks = teachers.tasks_for_student(tasks, recipe.heads.width) if teachers else tasks
+    usual, *others = corpus_label_sets(recipe, documents)
+    languages = {entry.language for entry in recipe.corpora}
+    rules = language_rules(languages.pop() if len(languages) == 1 else MANY_LANGUAGES)
     settings = JointSettings(
-        label_set=corpus_label_set(recipe, mode(document.scheme for document in documents), documents),
+        label_set=usual,
+        other_label_sets=others,
         # A student's words must be its teacher's, whose states it learns.
-        language=teachers.first.settings.language if teachers else language_rules(recipe.corpora[0].language),
+        language=teachers.first.settings.language if teachers else rules,
         splitter=teachers.first.settings.splitter if teachers else NEWEST_SPLITTER,
         encoder=EncoderSettings(
             special=subwords.special,
@@ -95,15 +101,18 @@ def prepare(recipe: JointRecipe, documents: list[Document], teachers: Teachers |
 
 def _stored_encoder(folder: ModelFolder) -> tuple[Any, SubwordEncoder]:
     """Its weights are copied later, with the heads'."""
-    if folder.manifest.system != "joint":
-        raise ModelError(f"{folder.path} is not a model of this recipe's system. Use start_from=default.")
     library: Any = transformers
     config = library.AutoConfig.for_model(**json.loads(read_text(folder.file(ENCODER_CONFIG))))
     return library.AutoModel.from_config(config), stored_subwords(folder, read_settings(folder)[0])
 
 
-def _shaped_like(start: JointSettings, recipe: JointRecipe) -> JointRecipe:
-    encoder = recipe.encoder.model_copy(update={"layers": start.encoder.layers})
+def _shaped_like(folder: ModelFolder, recipe: JointRecipe) -> JointRecipe:
+    if folder.manifest.system != recipe.system:
+        usual = "accurate" if isinstance(recipe, AdaptedRecipe) else "default"
+        raise ModelError(f"{folder.path} is not a model of this recipe's system. Use start_from={usual}.")
+    start = read_settings(folder)[0]
+    base = start.encoder.base.model_dump(include=_SHAPE_OF_BASE) if start.encoder.base else {}
+    encoder = recipe.encoder.model_copy(update={"layers": start.encoder.layers, **base})
     heads = recipe.heads.model_copy(update={"width": start.width, "slots": start.slots})
     return recipe.model_copy(update={"encoder": encoder, "heads": heads})
 
@@ -121,10 +130,13 @@ def _choose_learnt_weights(
     drop_layers_above(encoder, max(own.layers))
     checksum = encoder_checksum(encoder, subwords)
     add_adapters(encoder, own.frozen_layers, own.adapter_rank)
+    if recipe.runs_in_int8:
+        round_frozen_layers(encoder)
     return FrozenEncoder(
         name=own.name,
         frozen_layers=own.frozen_layers,
         adapter_rank=own.adapter_rank,
+        int8=own.int8,
         revision=encoder_revision(own.name),
         checksum=checksum,
     )

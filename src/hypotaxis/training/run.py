@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -17,15 +18,17 @@ from hypotaxis.model.folder import ModelFolder
 from hypotaxis.model.manifest import MANIFEST
 from hypotaxis.model.recipe import Recipe
 from hypotaxis.model.system import Keep, Request, System
+from hypotaxis.parallel import ordered_map
 from hypotaxis.registry import load_system, make_learner
 from hypotaxis.training import loop
 from hypotaxis.training.card import model_card
+from hypotaxis.training.corpora import by_corpus
 
 _SCORES = "scores.json"
 
 
 def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores:
-    """Returns the dev scores. The same call again resumes an unfinished run."""
+    """Returns the first corpus's dev scores. The same call again resumes an unfinished run."""
     documents, dev = corpus.split("train"), corpus.split("dev")
     if not documents or not dev:
         raise InputError(f"{corpus.name} has too few documents: training needs one, and dev another.")
@@ -45,7 +48,9 @@ def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores
     shutil.rmtree(staging, ignore_errors=True)
     staging.mkdir()
     exported = ModelFolder.of(staging, recipe.system, learner.export(staging, dev), learner.stages())
-    scores = _dev_scores(load_system(exported, torch.get_num_threads()), dev)
+    system = load_system(exported, torch.get_num_threads())
+    scores, *others = (_dev_scores(system, own) for own in by_corpus(recipe, dev))
+    by_path = {entry.path: own for entry, own in zip(recipe.corpora[1:], others, strict=True)}
     for file in exported.manifest.checksums:
         (staging / file).replace(folder / file)
     training = {
@@ -54,9 +59,10 @@ def train(recipe: Recipe, corpus: Corpus, folder: Path, log: loop.Log) -> Scores
         "kept": history.best_epoch,
         "seconds": round(history.seconds),
     }
-    write_text(folder / _SCORES, json.dumps({"dev": scores, "training": training}, indent=1) + "\n")
+    record = {"dev": scores, **({"dev_of_other_corpora": by_path} if by_path else {}), "training": training}
+    write_text(folder / _SCORES, json.dumps(record, indent=1) + "\n")
     write_text(folder / "recipe.toml", recipe.to_toml())
-    write_text(folder / "README.md", model_card(recipe, corpus, scores))
+    write_text(folder / "README.md", model_card(recipe, corpus, [scores, *others]))
     # The manifest comes last: a folder that has one is whole.
     write_text(folder / MANIFEST, exported.manifest.model_dump_json() + "\n")
     shutil.rmtree(checkpoints)
@@ -87,8 +93,14 @@ def _dev_scores(system: System, dev: list[Document]) -> Scores:
     """The exported model's scores, in each setting that it and the corpus allow."""
     settings: dict[str, Keep | None] = {"raw_text": None, "gold_edus": "edus", "gold_arguments": "arguments"}
     scores = {}
+
+    def parse(keep: Keep | None, gold: Document) -> Document:
+        return system.parse(gold, Request(keep, scheme=gold.scheme))
+
     for name, keep in settings.items():
         usable = [d for d in dev if keep is None or (d.edus if keep == "edus" else d.relations)]
         if usable and system.needs in (None, keep):
-            scores[name] = evaluate(usable, [system.parse(d, Request(keep)) for d in usable])
+            scores[name] = evaluate(
+                usable, list(ordered_map(partial(parse, keep), usable, torch.get_num_threads()))
+            )
     return scores

@@ -18,12 +18,13 @@ from hypotaxis.document import Document
 from hypotaxis.errors import UsageError
 from hypotaxis.files import read_text, replacing, write_text
 from hypotaxis.formats import json_document
+from hypotaxis.model.encoder.subwords import SubwordEncoder
 from hypotaxis.model.encoder.torch_form import WindowReader
 from hypotaxis.model.encoder.windows import READER
 from hypotaxis.model.folder import open_model
 from hypotaxis.model.heads import load_strictly, tensors
 from hypotaxis.model.lessons import Decisions, Lesson, decide, learner_class
-from hypotaxis.model.network import load_network, make_heads, torch_system
+from hypotaxis.model.network import load_network, make_heads, runs_in_int8, torch_system
 from hypotaxis.model.parser import JointSystem, read_settings
 from hypotaxis.model.recipe import JointRecipe
 from hypotaxis.model.system import Request
@@ -49,6 +50,10 @@ class Teacher:
         of_heads = {name: own for name, own in self.weights.items() if name.partition(".")[0] in self._heads}
         load_strictly(self._heads, of_heads, self.folder.path)
 
+    @property
+    def subwords(self) -> SubwordEncoder:
+        return load_network(self.folder)[1]
+
     def shard(self, texts: Sequence[str], scratch: Path) -> Path:
         """Named by its teacher and texts, so that a run never takes up another's labels."""
         digest = hashlib.sha256(ascii((self.folder.fingerprint, texts)).encode()).hexdigest()
@@ -61,10 +66,10 @@ class Teacher:
         missing = [texts for texts in shards if not self.shard(texts, scratch).with_suffix(suffix).exists()]
         if not missing:
             return
-        network, subwords = load_network(self.folder)
-        reader = network[READER.name].to(self._training.device)
+        network, subwords = load_network(self.folder, self._training.device)
+        reader = network[READER.name]
         assert isinstance(reader, WindowReader)
-        if self._training.bfloat16:
+        if self._training.bfloat16 and not runs_in_int8(self.settings, self._training.device):
             reader.in_bfloat16 = True
             store_in_bfloat16(reader.encoder)
         threads = torch.get_num_threads()
@@ -140,10 +145,13 @@ class Teachers:
             return
         for teacher in self.members:
             teacher.label(self.shards, scratch, with_parses=teacher is self.first)
+        subwords = self.first.subwords
         for texts in self.shards:
             path = self.first.shard(texts, scratch)
             parses = json_document.read(read_text(path.with_suffix(".json")), path.stem)
-            examples = [make_example(parse, self.first.settings, self.first.learners) for parse in parses]
+            examples = [
+                make_example(parse, self.first.settings, subwords, self.first.learners) for parse in parses
+            ]
             ends = np.cumsum([len(example.words) for example in examples])
             tables = [np.load(t.shard(texts, scratch), "r", allow_pickle=False) for t in self.members]
             if any(len(table) != ends[-1] for table in tables):

@@ -1,4 +1,4 @@
-"""Going on from a trained model. Its weights are read back from its ONNX files: it needs no second copy."""
+"""Going on from a trained model. A joint one's weights are read back from its ONNX files."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,11 @@ import torch
 from torch import nn
 
 from hypotaxis.model.folder import ModelFolder
-from hypotaxis.model.heads import check_weights
+from hypotaxis.model.heads import check_weights, learnt_weights
 from hypotaxis.model.parser import read_settings
 from hypotaxis.model.settings import JointSettings
 from hypotaxis.model.task import Task
+from hypotaxis.model.weights import load_weights
 from hypotaxis.training.onnx_files import read_weights
 
 # Nothing reads the pooler, so it was not exported.
@@ -22,13 +23,14 @@ def copy_trained_weights(
 ) -> None:
     """For the stages that both have. An output layer's row is copied where both have its label."""
     stages = [stage for stage in folder.manifest.stages if stage in network]
-    stored = {
-        f"{stage}.{name}": weight
-        for stage in stages
-        for name, weight in read_weights(folder.file(f"{stage}.onnx")).items()
-    }
+    if settings.encoder.base:
+        stored, weights = load_weights(folder), learnt_weights(network)
+    else:
+        files = {stage: read_weights(folder.file(f"{stage}.onnx")) for stage in stages}
+        stored = {f"{stage}.{name}": weight for stage, own in files.items() for name, weight in own.items()}
+        weights = dict(network.named_parameters())
     old_rows, new_rows = _output_rows(*read_settings(folder)), _output_rows(settings, tasks)
-    for name, weight in network.named_parameters():
+    for name, weight in weights.items():
         if name.partition(".")[0] not in stages or name.startswith(_NOT_EXPORTED):
             continue
         if name in stored and (layer := name.rpartition(".")[0]) in new_rows:

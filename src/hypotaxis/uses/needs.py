@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from hypotaxis.document import Document
+from hypotaxis.document.language import language_rules
 from hypotaxis.document.schemes import coarse_class, is_same_unit
+from hypotaxis.text.languages import likely_language
 from hypotaxis.text.units import document_units
 
 # Dropping one of these from its sentence would change what the sentence claims.
 _INSEPARABLE = ("attribution", "contingency", "condition")
-_SUBORDINATORS = ("because", "although", "whereas", "unless", "which", "'cause", "cause")
 
 
 def direct_needs(document: Document) -> list[set[int]]:
@@ -17,6 +18,7 @@ def direct_needs(document: Document) -> list[set[int]]:
     if not edus:
         return []
     sentence = document_units(document).sentence.tolist()
+    subordinators = language_rules(likely_language(document)).subordinators.split()
     needs: list[set[int]] = [set() for _ in edus]
     for index, edu in enumerate(edus):
         if edu.head is None:
@@ -24,7 +26,7 @@ def direct_needs(document: Document) -> list[set[int]]:
         kind = coarse_class((edu.relation or "").lower(), document.scheme)
         is_near = sentence[edu.head] == sentence[index]
         is_bound = is_same_unit(edu.relation) or (is_near and kind in _INSEPARABLE)
-        is_subordinate = next(iter(edu.text.lower().split()), "") in _SUBORDINATORS
+        is_subordinate = next(iter(edu.text.lower().split()), "") in subordinators
         if is_near or is_bound or kind == "attribution" or is_subordinate:
             needs[index].add(edu.head)
         if is_bound:

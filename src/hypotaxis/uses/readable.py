@@ -5,10 +5,14 @@ from collections.abc import Collection, Sequence
 
 from hypotaxis.document import Document, Span, spans
 from hypotaxis.document.schemes import is_same_unit
+from hypotaxis.text.scripts import join_units, space_between
 from hypotaxis.uses.sentences import Sentence
 
-_LOOSE_END = " \t\r\n\xa0,;:—–-([“，；：、"
-_CLOSED = re.compile(r"""[.!?…。！？؟।](?:["'”’»“)\]*_」]|\s|\[[^\]]*\]|(?<!\d[.])[\d⁰¹²³⁴-⁹]|,(?=\d))*$""")
+_LOOSE_END = " \t\r\n\xa0,;:—–-([“，；：、（「،؛"
+_CLOSED = re.compile(
+    r"""[.!?…。！？؟।۔](?:["'”’»“)\]*_」』）]|\s|\[[^\]]*\]|(?<!\d[.])[\d⁰¹²³⁴-⁹]|,(?=\d))*$"""
+)
+_OWN_STOPS = "?？؟。।۔"
 _PAIRS = {"(": ")", "[": "]", "“": "”", "«": "»", '"': '"'}
 _PAIRED_MARK = re.compile(r'[()\[\]“”«»"]')
 _LONGEST_ENDING = 40
@@ -37,11 +41,11 @@ def readable(text: str, parts: Sequence[tuple[Sentence, list[Span]]]) -> tuple[t
         if not (is_heading or _is_closed(text[slice(*places[-1])])):
             places[-1] = _without_loose_end(text, places[-1])
             own = text[sentence.span[1] - 1]
-            mark = "" if _is_closed(text[slice(*places[-1])]) else own if own in "?？。" else "."
-        body = " ".join(text[start:end] for start, end in places)
+            mark = "" if _is_closed(text[slice(*places[-1])]) else own if own in _OWN_STOPS else "."
+        body = join_units(text[start:end] for start, end in places)[0]
         if used:
             between = text[used[-1][1] : places[0][0]]
-            kept = " " if between.strip() else between
+            kept = space_between(pieces[-1], body) if between.strip() else between
             is_apart = (is_heading or previous.kind == "heading") and previous != sentence.block
             pieces.append("\n" if is_apart and "\n" not in kept else kept)
         if mark and body.endswith((',"', ",”")):

@@ -7,12 +7,14 @@ from numpy.typing import NDArray
 
 from hypotaxis.document import Document, spans
 from hypotaxis.document.centrality import depths, extents
+from hypotaxis.document.language import language_rules
+from hypotaxis.text.languages import function_words, likely_language
+from hypotaxis.text.scripts import is_character
 from hypotaxis.text.sections import blocks_of
 from hypotaxis.text.units import document_units
 from hypotaxis.text.vocabulary import is_content_word
 from hypotaxis.text.words import word_spans
 
-_PERSONAL = frozenset(("i", "you", "we", "me", "my", "your", "our", "us", "um", "uh"))
 _OPENING_WORDS = 60
 
 
@@ -21,9 +23,17 @@ class Salience:
         self.document, self.units = document, document_units(document)
         self.sentence = self.units.sentence
         self.forms = [[e.text[a:b] for a, b in word_spans(e.text)] or [""] for e in document.edus or ()]
-        self.content = [
-            [form.lower() for form in forms if is_content_word(form.lower())] for forms in self.forms
-        ]
+        language = likely_language(document)
+        self._personal = language_rules(language).personal_words.split()
+
+        def has_content(form: str) -> bool:
+            return (
+                form not in function_words(language)
+                if is_character(form)
+                else is_content_word(form, language)
+            )
+
+        self.content = [list(filter(has_content, map(str.lower, forms))) for forms in self.forms]
 
     def values(self, weights: dict[str, float]) -> NDArray[np.float64]:
         summed = sum(weights.get(name, 0.0) * column for name, column in self.features().items())
@@ -83,7 +93,7 @@ class Salience:
             "content_words": self._shares([len(words) for words in self.content]),
             "names": self._shares([sum(form.istitle() for form in forms[1:]) for forms in self.forms]),
             "personal": self._shares(
-                [sum(form.lower() in _PERSONAL for form in forms) for forms in self.forms]
+                [sum(form.lower() in self._personal for form in forms) for forms in self.forms]
             ),
             "symbols": self._shares([sum(not form[:1].isalpha() for form in forms) for forms in self.forms]),
             "length": np.log([len(forms) for forms in self.forms]),

@@ -13,6 +13,7 @@ from hypotaxis.document.label_names import Layer, nearest, relation_labels
 from hypotaxis.document.schemes import coarse_class
 from hypotaxis.errors import UsageError, warn
 from hypotaxis.formats.json_text import dump_json
+from hypotaxis.text.scripts import count_words
 from hypotaxis.text.units import document_units
 from hypotaxis.uses.rates import Rates
 from hypotaxis.uses.tables import Row
@@ -86,7 +87,7 @@ def count_labels(
     grouping = _Grouping(by)
     groups: dict[str, _Group] = defaultdict(_Group)
     for document in documents:
-        if words := len(document.text.split()):
+        if words := count_words(document.text):
             group = groups[grouping.of(document)]
             if document.has_tree and layer != "relations":
                 group.add_tree(document, words, level)

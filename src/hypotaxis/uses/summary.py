@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from hypotaxis.document import Document, Span, spans
+from hypotaxis.text.scripts import count_words, counted_words
 from hypotaxis.uses.excerpt import Excerpt, excerpt_of
 from hypotaxis.uses.needs import direct_needs, with_needs
 from hypotaxis.uses.readable import places_of, readable
@@ -33,7 +34,7 @@ def find_summary(document: Document, max_words: int) -> Excerpt | None:
     sentences = _usable(document)
     edus = document.edus or ()
     sizes = {
-        index: len(document.text[slice(*sentence.clipped(edus[index].span))].split())
+        index: count_words(document.text[slice(*sentence.clipped(edus[index].span))])
         for sentence in sentences
         for index in sentence.edus
     }
@@ -111,7 +112,7 @@ def _first_words(document: Document, places: list[Span], count: int) -> Excerpt:
     words = [
         (start + low, start + high)
         for start, end in spans.merge(document.text, places)
-        for low, high in spans.split_at_spaces(document.text[start:end])
+        for low, high in counted_words(document.text[start:end])
     ]
     excerpt = excerpt_of(document, spans.merge(document.text, words[:count]))
-    return replace(excerpt, text=excerpt.text.rstrip(",;:.") + "...")
+    return replace(excerpt, text=excerpt.text.rstrip(",;:.，；：、。،؛") + "...")

@@ -2,6 +2,8 @@
 
 import re
 import sys
+import unicodedata
+from collections import Counter
 from typing import Any
 
 from hypotaxis.document import Block, Document, Relation
@@ -17,6 +19,7 @@ from hypotaxis.views.pieces import Pieces
 from hypotaxis.views.tree_data import tree_data
 
 _FURTHER_DEPTHS = (2, 3, sys.maxsize)
+_DIRECTION_SAMPLE = 20_000
 _ITEM_MARKER = re.compile(r"(?:[-*+•◦▪‣–>]|\(?\w{1,5}(?:\.\d+)*[.)])\s")
 
 
@@ -28,6 +31,8 @@ def data_of(document: Document, gold: Document | None) -> dict[str, Any]:
     sides = [(document, gold), (gold, document)] if gold else [(document, None)]
     return {
         "id": document.id,
+        "language": document.language,
+        "direction": _direction(document.text),
         "pieces": pieces.texts(),
         "blocks": [
             {
@@ -47,6 +52,12 @@ def data_of(document: Document, gold: Document | None) -> dict[str, Any]:
         "downloads": downloads_of(document),
         "doubtful": DOUBTFUL,
     }
+
+
+def _direction(text: str) -> str:
+    """A browser goes by a line's first letter, which in Persian may open a Latin name."""
+    kinds = Counter(map(unicodedata.bidirectional, text[:_DIRECTION_SAMPLE]))
+    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "auto"
 
 
 def _blocks_between(document: Document, edus: SpanIndex) -> list[Block]:

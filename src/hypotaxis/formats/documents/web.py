@@ -16,6 +16,7 @@ from readability.readability import Unparseable
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode, read_bom
 
 from hypotaxis.document import Document
+from hypotaxis.document.language import as_tag
 from hypotaxis.errors import InputError
 from hypotaxis.files import decode
 from hypotaxis.formats.documents.html_blocks import (
@@ -59,11 +60,13 @@ def read_html(data: bytes, name: str, encoding: str | None) -> Document:
     is_declared = not encoding and (read_bom(data)[0] or html_body_declared_encoding(data))
     root = parse_html(html_to_unicode(None, data)[1] if is_declared else decode(data, encoding))
     has_scripts = root.find(".//script") is not None
+    language = as_tag(root.get("lang") or root.get("xml:lang") or "")
     _drop_unseen(root)
     blocks = find_blocks(root)
     if has_scripts and not blocks:
         raise InputError("the page has no text until its scripts run. Save it from a browser, once it shows.")
-    return assemble(_unwrapped([block.piece for block in _article(root, blocks)]), name)
+    document = assemble(_unwrapped([block.piece for block in _article(root, blocks)]), name)
+    return replace(document, language=language)
 
 
 def _drop_unseen(root: HtmlElement) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from hypotaxis.document import Document, Edu, Node, nodes, spans
 from hypotaxis.document.schemes import guess_scheme
 from hypotaxis.errors import InputError, warn
+from hypotaxis.text.scripts import join_units
 
 # A text may hold any bracket, so it ends only where closing brackets lead to a node or to the end.
 _TEXT_END = r"\s*+\)(?=(?:\s*+(?:\)|//TT_ERR))*+\s*+(?:\Z|\(\s*+(?:root|nucleus|satellite)\s*+\())"
@@ -89,7 +90,7 @@ def read(source: str, name: str) -> Iterator[Document]:
         raise InputError(f"line {source.count(chr(10), 0, position) + 1}: {error}.") from None
     if reader.disagreements:
         warn(f"{name}: {reader.disagreements} (span ...) notes disagree with the brackets, which win.")
-    text, places = spans.join(reader.texts)
+    text, places = join_units(reader.texts)
     edus = nodes.to_arcs(reader.stack[0].children, places)
     scheme = guess_scheme({edu.relation for edu in edus if edu.relation}, may_be_rstdt=True)
     if scheme == "rstdt":

@@ -10,6 +10,7 @@ from hypotaxis.document.model import cycle_error, find_cycle
 from hypotaxis.document.schemes import guess_scheme
 from hypotaxis.errors import InputError, warn
 from hypotaxis.formats.trees import rs3_xml
+from hypotaxis.text.scripts import join_units
 
 
 @dataclass
@@ -39,7 +40,9 @@ def read(source: bytes | str, name: str) -> Iterator[Document]:
     items, texts = _items(body, spelling, name)
     for item in reversed(_parents_first(items)):
         _assemble(item, types, name)
-    text, places = spans.join(texts)
+    # Signals count the tokens between spaces.
+    has_signals = body.find(".//signal") is not None
+    text, places = spans.join(texts) if has_signals else join_units(texts)
     edus = nodes.to_arcs([i.whole for i in items.values() if i.parent is None and i.whole], places)
     if all(item.parent is None and item.kind == "segment" for item in items.values()) and len(edus) > 1:
         edus = tuple(Edu(*place) for place in places)

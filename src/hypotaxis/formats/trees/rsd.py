@@ -10,6 +10,7 @@ from hypotaxis.document.ranges import format_ranges
 from hypotaxis.document.schemes import GUM_MULTINUCLEAR, guess_scheme
 from hypotaxis.errors import InputError
 from hypotaxis.formats.tabular import Tokenized, numbered_lines, parse_ranges, to_int
+from hypotaxis.text.scripts import join_units
 
 _SIGNAL = re.compile(r"([^-]+)-(.*?)-(_|\d[\d,-]*)(?:-([^\d-][^-]*))?", re.DOTALL)
 _CONNECTIVE_SIGNALS = ("dm", "orphan")
@@ -28,7 +29,7 @@ def read(source: str, name: str) -> Iterator[Document]:
     index_of = {row[0]: index for index, (_, row) in enumerate(rows)}
     if len(index_of) < len(rows):
         raise InputError("two lines have the same id. Number the units 1, 2, 3 and so on.")
-    text, places = spans.join(row[1] for _, row in rows)
+    text, places = join_units(row[1] for _, row in rows)
     edus = [_edu(place, *row, index_of) for place, row in zip(places, rows, strict=True)]
     if cycle := find_cycle([edu.head for edu in edus]):
         raise cycle_error("units", [rows[index][1][0] for index in cycle])

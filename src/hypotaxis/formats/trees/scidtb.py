@@ -10,6 +10,7 @@ from hypotaxis.document.model import cycle_error, find_cycle
 from hypotaxis.document.schemes import GUM_MULTINUCLEAR, SCIDTB_MULTINUCLEAR, guess_scheme
 from hypotaxis.errors import InputError
 from hypotaxis.formats.json_text import dump_json, load_json
+from hypotaxis.text.scripts import join_units
 from hypotaxis.validation import first_problem
 
 _MARKS = re.compile(r"(?:<[SP]>\s*)+$")
@@ -45,7 +46,7 @@ def read(source: str, name: str) -> Iterator[Document]:
     heads = [index_of.get(entry.parent) for entry in entries]
     if cycle := find_cycle(heads):
         raise cycle_error("units", [entries[index].id for index in cycle])
-    text, places = spans.join(texts)
+    text, places = join_units(texts)
     edus = [
         Edu(*place) if head is None else _attached(place, head, entry.relation)
         for place, head, entry in zip(places, heads, entries, strict=True)

@@ -25,6 +25,9 @@ def run_batch(
 ) -> int:
     """Returns the number of bad records. Every node must see both paths, and the model."""
     Request(options.keep, options.units, options.only)
+    if options.device or options.scheme or options.language:
+        # A wrong one should fail here, and not in every actor.
+        options.parser()
     source, folder = source.resolve(), folder.resolve()
     if folder.is_relative_to(source):
         raise UsageError(
@@ -53,6 +56,7 @@ def _description(source: Path, files: list[Path], options: BatchOptions) -> dict
     models = [open_model(name).fingerprint for name in options.models]
     settings = asdict(options)
     reading = settings.pop("reading")
+    del settings["device"]
     return settings | {
         "source_format": reading.pop("format"),
         **reading,

@@ -24,6 +24,14 @@ class BatchOptions:
     units: Leaves = "edus"
     only: Only | None = None
     reading: Reading = field(default_factory=Reading)
+    device: str | None = None
+    scheme: str | None = None
+    language: str | None = None
+
+    def parser(self) -> Parser:
+        return Parser(
+            self.models, threads=1, device=self.device or "cpu", scheme=self.scheme, language=self.language
+        )
 
 
 def part_path(folder: Path, shard: int, options: BatchOptions) -> Path:
@@ -35,7 +43,7 @@ class Worker:
 
     def __init__(self, folder: Path, options: BatchOptions) -> None:
         self.folder, self.options = folder, options
-        self.parser = Parser(options.models, threads=1)
+        self.parser = options.parser()
         warnings.simplefilter("ignore", HypotaxisWarning)
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:

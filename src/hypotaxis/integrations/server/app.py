@@ -48,8 +48,9 @@ def create_app(
     pages = Environment(loader=FileSystemLoader(Path(__file__).with_name("page")), autoescape=True)
     home = pages.get_template("home.html").render(max_bytes=max_bytes)
 
-    def with_tree(document: Document, report: Report) -> Document:
-        return uses.ensure_tree(document, lambda: parser, report)
+    def with_tree(document: Document, report: Report, body: Texts | None = None) -> Document:
+        scheme, language = (body.scheme, body.language) if body else (None, None)
+        return uses.ensure_tree(document, lambda: parser, report, scheme=scheme, language=language)
 
     async def answer_each(
         request: Request, body: Texts, work: Callable[[Document, Report], object], media_type: str = ""
@@ -85,7 +86,15 @@ def create_app(
         """The document of JSON format 1, or its text in the format `to`."""
 
         def work(document: Document, report: Report) -> object:
-            parsed = parser.parse(document, keep=body.keep, units=body.units, only=body.only, progress=report)
+            parsed = parser.parse(
+                document,
+                keep=body.keep,
+                units=body.units,
+                only=body.only,
+                scheme=body.scheme,
+                language=body.language,
+                progress=report,
+            )
             return to_dict(parsed) if body.to == "json" else dumps(parsed, body.to)
 
         media_type = "" if body.to == "json" else _MEDIA_TYPES.get(body.to, "text/plain")
@@ -98,7 +107,7 @@ def create_app(
 
         def work(document: Document, report: Report) -> object:
             nonlocal room
-            parts = find_chunks(with_tree(document, report), limit, context=body.context)
+            parts = find_chunks(with_tree(document, report, body), limit, context=body.context)
             chunks = [part.to_dict() for part in parts]
             for item in chunks:
                 if (room := room - len(dump_json(item))) < 0:
@@ -114,7 +123,7 @@ def create_app(
         """A summary with `id`, `spans`, `text` and `meta`, or null for an empty text."""
 
         def work(document: Document, report: Report) -> object:
-            summary = uses.summarize(with_tree(document, report), body.max_words, parser=parser)
+            summary = uses.summarize(with_tree(document, report, body), body.max_words, parser=parser)
             return summary and summary.to_dict()
 
         return await answer_each(request, body, work)

@@ -7,6 +7,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
 from tokenizers import Tokenizer
 
+from hypotaxis.api.languages import checked_tag
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError, UsageError
 from hypotaxis.formats.reading import Reading
@@ -30,6 +31,8 @@ class Texts(BaseModel):
     )
     id: str = "document"
     meta: dict[str, Any] = {}
+    scheme: str | None = Field(None, description="One of the model's label sets, such as gum.")
+    language: str | None = Field(None, description="A BCP 47 tag, such as de.")
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -51,7 +54,8 @@ class Texts(BaseModel):
         for name, source in named.items():
             if len(found := list(islice(read(source, name), 2))) != 1:
                 raise InputError(f"{name}: it must hold one document. Send each as a text of its own.")
-            documents.append(replace(found[0], meta=found[0].meta | self.meta))
+            language = checked_tag(self.language) or found[0].language
+            documents.append(replace(found[0], meta=found[0].meta | self.meta, language=language))
         return documents
 
 

@@ -1,5 +1,6 @@
 """Adapting a frozen encoder: low-rank changes to its upper layers (Hu et al. 2021)."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -50,6 +51,19 @@ def merge_adapters(encoder: nn.Module) -> None:
                 setattr(parent, name, child.frozen)
 
 
+def remembering(read: Callable[[Tensor], Tensor]) -> Callable[[Tensor], Tensor]:
+    """Reads the same subwords only once. The states are kept at half precision, and have no gradient."""
+    known: dict[tuple[object, ...], Tensor] = {}
+
+    @torch.no_grad()
+    def states(ids: Tensor) -> Tensor:
+        if (key := (ids.shape, ids.cpu().numpy().tobytes())) not in known:
+            known[key] = read(ids).to("cpu", torch.float16)
+        return known[key].to(ids.device, torch.float32)
+
+    return states
+
+
 class LowerLayerCache:
     """Remembers what the frozen layers make of each input, so that training runs them only once."""
 
@@ -57,7 +71,8 @@ class LowerLayerCache:
         layers = _layers(encoder)
         self._lower = nn.Sequential(encoder.embeddings, *layers[:frozen_layers])
         self._upper, self._frozen_layers = layers[frozen_layers:], frozen_layers
-        self._states: dict[tuple[object, ...], Tensor] = {}
+        # Dropout would be remembered along with the states.
+        self._lower_states = remembering(lambda ids: self._lower.eval()(ids))
 
     @staticmethod
     def suits(encoder: Any) -> bool:
@@ -66,11 +81,7 @@ class LowerLayerCache:
 
     def hidden_states(self, ids: Tensor) -> dict[int, Tensor]:
         """By layer, from the last frozen one up. No window may be padded."""
-        key = (ids.shape, ids.cpu().numpy().tobytes())
-        if key not in self._states:
-            # Dropout would be remembered along with the states.
-            self._states[key] = self._lower.eval()(ids).to("cpu", torch.float16)
-        states = {self._frozen_layers: self._states[key].to(ids.device, torch.float32)}
+        states = {self._frozen_layers: self._lower_states(ids)}
         for below, layer in enumerate(self._upper, self._frozen_layers):
             states[below + 1] = layer(states[below])
         return states

@@ -8,7 +8,6 @@ from typing import Any
 import huggingface_hub
 import transformers
 from safetensors import SafetensorError
-from tokenizers import Tokenizer
 
 from hypotaxis.errors import ModelError, warn
 from hypotaxis.model.encoder.subwords import SpecialIds, SubwordEncoder
@@ -18,6 +17,8 @@ _REMEDY = (
     "in HYPOTAXIS_ENCODER to parse, or in `encoder` to train."
 )
 _UNUSED = "pooler."
+# Reading all of a multilingual vocabulary's vectors would bring a gigabyte into memory that no text needs.
+_MOST_ROWS_READ_WHOLE, _ROW_STEP = 100_000, 4096
 
 
 def load_encoder(name: str) -> tuple[Any, SubwordEncoder]:
@@ -56,7 +57,7 @@ def load_encoder(name: str) -> tuple[Any, SubwordEncoder]:
     if opening is None or separator is None:
         raise ModelError(f"{name} has no tokens that open and close a text. Use a BERT-like encoder.")
     special = SpecialIds(opening, separator, tokenizer.mask_token_id or tokenizer.unk_token_id)
-    return encoder.float(), SubwordEncoder(Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()), special)
+    return encoder.float(), SubwordEncoder(tokenizer.backend_tokenizer, special)
 
 
 def encoder_checksum(encoder: Any, subwords: SubwordEncoder) -> str:
@@ -64,7 +65,8 @@ def encoder_checksum(encoder: Any, subwords: SubwordEncoder) -> str:
     digest = hashlib.sha256(ascii(sorted(subwords.tokenizer.get_vocab().items())).encode())
     for name, weight in sorted(encoder.named_parameters()):
         if not name.startswith(_UNUSED):
-            digest.update(weight.detach().contiguous().numpy())
+            rows = weight.detach()[:: _ROW_STEP if len(weight) > _MOST_ROWS_READ_WHOLE else 1]
+            digest.update(rows.contiguous().numpy())
     return digest.hexdigest()
 
 

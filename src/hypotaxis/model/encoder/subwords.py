@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from tokenizers import Tokenizer
 
+from hypotaxis.text.scripts import is_unspaced, letter_starts
 from hypotaxis.text.words import Ints, Words
 
 # Beyond this a word is a URL or a blob, and the rest of it says nothing about discourse.
@@ -59,7 +60,15 @@ class SubwordEncoder:
             ends.append(len(ids))
         return Subwords(*(np.array(values, np.int64) for values in (ids, firsts, ends)))
 
+    def word_starts(self, run: str) -> set[int]:
+        """In an unspaced script, the subwords are the words."""
+        offsets = self.tokenizer.encode(run, add_special_tokens=False).offsets
+        return {start for start, _ in offsets}.intersection(letter_starts(run))
+
     def _encode_word(self, form: str, spaced: bool) -> list[int]:
+        # Alone, it would be read as the start of a text.
+        if not spaced and is_unspaced(form) and (piece := self.tokenizer.token_to_id(form)) is not None:
+            return [piece]
         form = form[:_MAX_WORD_CHARACTERS].encode("utf-8", "replace").decode()
         form = unicodedata.normalize("NFKC", form).translate(_PLAIN_QUOTES)
         ids: list[int] = self.tokenizer.encode(" " * spaced + form, add_special_tokens=False).ids

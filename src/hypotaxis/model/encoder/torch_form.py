@@ -1,13 +1,16 @@
 """The encoder in torch: a pretrained transformer, and the layers that turn its subwords into tagged words."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
-from hypotaxis.model.encoder.adapters import LowerLayerCache
-from hypotaxis.model.encoder.windows import WindowStates
-from hypotaxis.model.heads import FeatureEmbedding
+from hypotaxis.model.encoder.adapters import LowerLayerCache, remembering
+from hypotaxis.model.encoder.side_by_side import side_by_side
+from hypotaxis.model.encoder.windows import WindowInputs, WindowStates
+from hypotaxis.model.heads import FeatureEmbedding, learnt_weights
 from hypotaxis.model.settings import JointSettings
 from hypotaxis.text.words import SHAPES
 
@@ -20,6 +23,7 @@ class WindowReader(nn.Module):
         self.encoder, self.layers, width = encoder, settings.encoder.layers, settings.width
         self.in_bfloat16 = False
         self.cache: LowerLayerCache | None = None
+        self._unchanging: Callable[[Tensor], Tensor] | None = None
         self.project = nn.Linear(encoder.config.hidden_size * len(self.layers), width)
         self.shape = FeatureEmbedding(1, SHAPES, width)
         self.norm = nn.LayerNorm(width)
@@ -29,8 +33,23 @@ class WindowReader(nn.Module):
         self.dropout = nn.Dropout(dropout / 2)
         self.tags = nn.Linear(width, sum(settings.encoder.word_tags.values()))
 
+    def hold_encoder(self, is_held: bool) -> None:
+        """While it is held, it learns nothing, and reads each window only once."""
+        self._unchanging = (self._unchanging or remembering(self._encode)) if is_held else None
+
+    def encode_apart(self, ids: Tensor, mask: Tensor | None) -> Tensor:
+        """As `encode`, but a window at a time, and without dropout."""
+        self.encoder.eval()
+        sizes = [ids.shape[1]] * len(ids) if mask is None else mask.sum(1).tolist()
+        windows = [row[None, :size] for row, size in zip(ids, sizes, strict=True)]
+        learnt = [] if self._unchanging else [*learnt_weights(self.encoder).values()]
+        return pad_sequence([own[0] for own in side_by_side(self.encode, windows, learnt)], batch_first=True)
+
     def encode(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
         """(windows, subwords) -> (windows, subwords, features). `mask` is false on padding."""
+        return self._unchanging(ids) if self._unchanging and mask is None else self._encode(ids, mask)
+
+    def _encode(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=self.in_bfloat16):
             if self.cache and mask is None:
                 states = self.cache.hidden_states(ids)
@@ -46,7 +65,17 @@ class WindowReader(nn.Module):
         return words, self.tags(words)
 
     def forward(self, ids: Tensor, firsts: Tensor, shapes: Tensor) -> WindowStates:
-        states, tags = self.tag(self.encode(ids[None])[0][firsts], shapes)
+        return self._window_states(self.encode(ids[None])[0], ids, firsts, shapes)
+
+    def read_together(self, windows: Sequence[WindowInputs]) -> list[WindowStates]:
+        """The windows must have one length."""
+        device = self.project.weight.device
+        inputs = [[torch.as_tensor(own, device=device) for own in window] for window in windows]
+        encoded = self.encode(torch.stack([ids for ids, _, _ in inputs]))
+        return [self._window_states(own, *window) for own, window in zip(encoded, inputs, strict=True)]
+
+    def _window_states(self, encoded: Tensor, ids: Tensor, firsts: Tensor, shapes: Tensor) -> WindowStates:
+        states, tags = self.tag(encoded[firsts], shapes)
         return WindowStates(states, tags, self.encoder.get_input_embeddings()(ids))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from pydantic import Field, field_validator
@@ -26,7 +26,6 @@ _RELATIONS_A_CALL = 32
 class Relations(Task, SenseChooser):
     name = "relations"
     stages = (LINKS, SENSES)
-    word_tags: ClassVar[dict[str, int]] = {CONNECTIVES: CONNECTIVE_TAGS}
     layers = ("relations",)
     learner = "hypotaxis.model.relations.learn:RelationLearner"
 
@@ -36,6 +35,10 @@ class Relations(Task, SenseChooser):
     @classmethod
     def _check_weights(cls, weights: Weights) -> Weights:
         return check_names(weights, LINK_FEATURES)
+
+    @property
+    def word_tags(self) -> dict[str, int]:
+        return {CONNECTIVES: CONNECTIVE_TAGS}
 
     def predict(self, parse: Parse) -> Document:
         if parse.request.keep == "arguments":

@@ -9,11 +9,11 @@ from torch import nn
 
 from hypotaxis.document import Document
 from hypotaxis.document.spans import SpanIndex
-from hypotaxis.model.lessons import Decision, Decisions, Lesson, TaskLearner
+from hypotaxis.model.lessons import Decision, Decisions, Lesson, TaskLearner, schemes_of
 from hypotaxis.model.recipe import JointRecipe
 from hypotaxis.model.segments.heads import UnitContext, UnitPooler
 from hypotaxis.model.segments.inputs import CONTEXT, UNITS, UnitsInOrder, unit_words
-from hypotaxis.model.segments.task import BOUNDARIES, Segments
+from hypotaxis.model.segments.task import BOUNDARIES, Segments, boundary_scores
 from hypotaxis.model.stage import Stage
 from hypotaxis.text.units import Units
 from hypotaxis.text.words import SENTENCE_START, Ints, Words
@@ -24,6 +24,7 @@ _SYNTAX_LAYERS = ("tag", "function")
 
 @dataclass(frozen=True)
 class SegmentTargets:
+    scheme: str
     boundaries: Ints
     syntax: list[tuple[str, str]]
     """Each word's POS tag and function, if the corpus has them."""
@@ -39,7 +40,7 @@ class SyntaxTagger(nn.Linear):
 class SegmentLearner(TaskLearner[Segments, SegmentTargets]):
     @classmethod
     def task_for(cls, documents: Sequence[Document], recipe: JointRecipe) -> Segments:
-        return Segments()
+        return Segments(other_schemes=tuple(schemes_of(documents)[1:]))
 
     def heads(self, dropout: float) -> dict[Stage[Any, Any], nn.Module]:
         width = self.settings.width
@@ -50,13 +51,16 @@ class SegmentLearner(TaskLearner[Segments, SegmentTargets]):
         boundaries[units.firsts] = np.minimum(units.boundaries[:-1], SENTENCE_START)
         tokens, syntax = SpanIndex(document.tokens or ()), document.syntax
         return SegmentTargets(
-            boundaries, [syntax[tokens.at(s)] for s in words.starts.tolist()] if syntax else []
+            document.scheme,
+            boundaries,
+            [syntax[tokens.at(s)] for s in words.starts.tolist()] if syntax else [],
         )
 
     def decisions(self, lesson: Lesson, targets: SegmentTargets) -> Decisions:
         pooled = lesson.ask(UNITS, unit_words(lesson.states, lesson.units, slice(None))).pooled
         lesson.context = lesson.ask(CONTEXT, UnitsInOrder(pooled))
-        return {BOUNDARIES: Decision(lesson.tags[BOUNDARIES], targets.boundaries, _BOUNDARY_WEIGHT)}
+        scores = boundary_scores(lesson.tags, targets.scheme)
+        return {BOUNDARIES: Decision(scores, targets.boundaries, _BOUNDARY_WEIGHT)}
 
     def aide(self, documents: Sequence[Document]) -> nn.Module | None:
         entries = {entry for document in documents for entry in document.syntax or ()}

@@ -1,7 +1,6 @@
 """The first task: a text's paragraphs, sentences and EDUs."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from hypotaxis.model.segments.inputs import (
     UnitStates,
     unit_words,
 )
-from hypotaxis.model.stage import blocks, softmax
+from hypotaxis.model.stage import Values, blocks, softmax
 from hypotaxis.model.system import Request
 from hypotaxis.model.task import Parse, Task
 from hypotaxis.text.layout import find_paragraphs
@@ -31,9 +30,17 @@ _EDUS_IN_ORDER, _EDU_MARGIN = 2048, 96
 class Segments(Task):
     name = "segments"
     stages = (UNITS, CONTEXT)
-    word_tags: ClassVar[dict[str, int]] = {BOUNDARIES: SENTENCE_START + 1}
     layers = ("paragraphs", "sentences", "edus")
     learner = "hypotaxis.model.segments.learn:SegmentLearner"
+
+    other_schemes: tuple[str, ...] = ()
+    """Each treebank cuts units in its own way, and so has tags of its own."""
+
+    @property
+    def word_tags(self) -> dict[str, int]:
+        return dict.fromkeys(
+            [BOUNDARIES, *(f"{BOUNDARIES}.{s}" for s in self.other_schemes)], SENTENCE_START + 1
+        )
 
     def is_wanted(self, request: Request) -> bool:
         return True
@@ -63,7 +70,11 @@ class Segments(Task):
 
 
 def boundary_probabilities(parse: Parse) -> Floats:
-    return softmax(parse.read.tags[BOUNDARIES])
+    return softmax(boundary_scores(parse.read.tags, parse.result.scheme))
+
+
+def boundary_scores(tags: dict[str, Values], scheme: str) -> Values:
+    return tags.get(f"{BOUNDARIES}.{scheme}", tags[BOUNDARIES])
 
 
 def _groups_at(places: list[Span], paragraphs: tuple[Span, ...]) -> tuple[Span, ...]:

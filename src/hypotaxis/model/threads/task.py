@@ -36,7 +36,8 @@ class Threads(Task):
 def _find_threads(parse: Parse) -> tuple[Ints, tuple[Thread, ...]]:
     """Each EDU's thread, numbered in order of appearance, and each thread's key words."""
     words, units = parse.words, parse.units
-    vocabulary, passage_of_edu = Vocabulary.of(words.forms, words.language), passages_of(units)
+    vocabulary = Vocabulary.of(words.forms, parse.given.language or words.language.tag)
+    passage_of_edu = passages_of(units)
     passage_of_word = passage_of_edu[units.of_words(np.arange(len(words)))]
     vectors = lexical_vectors(parse.read, vocabulary.first_uses)
     labels = _group(bags_of(passage_of_word, vocabulary), vectors, parse.runner)

@@ -42,10 +42,6 @@ class LabelScores(NamedTuple):
     by_heads: Annotated[Values, floats("splits", None)]
 
     @property
-    def labels_by_halves(self) -> Values:
-        return self.by_halves[:, :-1]
-
-    @property
     def continues(self) -> Values:
         return self.by_halves[:, -1]
 

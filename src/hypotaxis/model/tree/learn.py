@@ -9,7 +9,9 @@ import torch
 from torch import nn
 
 from hypotaxis.document import Document, Span
-from hypotaxis.model.lessons import IMPOSSIBLE, Decision, Decisions, Lesson, TaskLearner
+from hypotaxis.document.labels import LabelSet
+from hypotaxis.errors import InputError
+from hypotaxis.model.lessons import IMPOSSIBLE, Decision, Decisions, Lesson, TaskLearner, schemes_of
 from hypotaxis.model.logistic import fit_weights
 from hypotaxis.model.recipe import JointRecipe
 from hypotaxis.model.stage import Stage
@@ -29,6 +31,8 @@ _MOVED_EDGES, _FARTHEST_MOVE = 0.6, 4
 
 @dataclass(frozen=True)
 class TreeTargets:
+    rows: slice
+    """The outputs that stand for its scheme's labels."""
     splits: Ints
     """Parents first."""
     heads: Ints
@@ -41,21 +45,32 @@ class TreeTargets:
 class TreeLearner(TaskLearner[Tree, TreeTargets]):
     @classmethod
     def task_for(cls, documents: Sequence[Document], recipe: JointRecipe) -> Tree | None:
-        labels = {split.label for d in documents if d.has_tree for split in gold_splits(d.edus or ())}
-        return Tree(labels=sorted(labels)) if labels else None
+        trees: dict[str, Tree] = {}
+        for scheme in schemes_of(documents):
+            own = [d.edus or () for d in documents if d.has_tree and d.scheme == scheme]
+            if labels := sorted({split.label for edus in own for split in gold_splits(edus)}):
+                trees[scheme] = Tree(labels=labels, first_row=sum(len(t.labels) for t in trees.values()))
+        if not trees:
+            return None
+        for scheme in sorted({*schemes_of(documents)} - trees.keys()):
+            raise InputError(
+                f"no corpus of the label set {scheme} has trees. Give it another corpus's `label_set`."
+            )
+        return trees.pop(documents[0].scheme).model_copy(update={"other_schemes": trees})
 
     def heads(self, dropout: float) -> dict[Stage[Any, Any], nn.Module]:
-        width, labels = self.settings.width, len(self.task.labels)
+        width, labels = self.settings.width, len(self.task.all_labels)
         return {SPLITS: SplitScorer(width, dropout), LABELS: LabelScorer(width, labels, dropout)}
 
     def targets(self, document: Document, words: Words, units: Units) -> TreeTargets | None:
         if not document.has_tree or len(edus := document.edus or ()) < 2:
             return None
-        splits = gold_splits(edus)
+        splits, own = gold_splits(edus), self.task.in_scheme(document.scheme)
         return TreeTargets(
+            own.rows,
             np.array([(split.first, split.middle, split.last) for split in splits]),
             np.array([split.heads for split in splits]),
-            np.array([self.task.labels.index(split.label) for split in splits]),
+            np.array([own.labels.index(split.label) for split in splits]),
             np.array([split.continues for split in splits], np.int64),
             np.array([index if edu.head is None else edu.head for index, edu in enumerate(edus)]),
         )
@@ -66,8 +81,8 @@ class TreeLearner(TaskLearner[Tree, TreeTargets]):
         )
         continues = nn.functional.pad(scores.continues[:, None], (1, 0))
         decisions = {
-            "labels_by_halves": Decision(scores.labels_by_halves, targets.labels, _LABEL_WEIGHT),
-            "labels_by_heads": Decision(scores.by_heads, targets.labels, _LABEL_WEIGHT),
+            "labels_by_halves": Decision(scores.by_halves[:, targets.rows], targets.labels, _LABEL_WEIGHT),
+            "labels_by_heads": Decision(scores.by_heads[:, targets.rows], targets.labels, _LABEL_WEIGHT),
             "continues": Decision(continues, targets.continues, _LABEL_WEIGHT),
         }
         spans = _spans_to_split(targets.splits, lesson.random())
@@ -80,22 +95,29 @@ class TreeLearner(TaskLearner[Tree, TreeTargets]):
         return {"parents": Decision(aide(lesson.context.states), targets.parents, _PARENT_WEIGHT)}
 
     def calibrated(self, dev: Sequence[Parse]) -> Tree:
-        parses = [parse for parse in dev if parse.given.has_tree]
-        if not parses:
-            return self.task
-        right = []
-        for parse in parses:
-            expected = set(self._arcs(parse.given))
-            right += [arc in expected for arc in self._arcs(parse.result)]
-        features = [self.task.arcs_with_features(parse)[1] for parse in parses]
-        return self.task.model_copy(update={"arc_weights": fit_weights(features, np.array(right))})
+        def fitted(scheme: str) -> Tree:
+            parses = [parse for parse in dev if parse.given.has_tree and parse.result.scheme == scheme]
+            return _calibrated(self.task.in_scheme(scheme), parses)
 
-    def _arcs(self, document: Document) -> list[tuple[Span, Span | None, str | None]]:
-        edus, coarse = document.edus or (), self.settings.label_set.coarse_class
-        return [
-            (e.span, None, None) if e.head is None else (e.span, edus[e.head].span, coarse(e.relation or ""))
-            for e in edus
-        ]
+        others = {scheme: fitted(scheme) for scheme in self.task.other_schemes}
+        return fitted(self.settings.label_set.name).model_copy(update={"other_schemes": others})
+
+
+def _calibrated(tree: Tree, parses: Sequence[Parse]) -> Tree:
+    right = []
+    for parse in parses:
+        expected = set(_arcs(parse.given, parse.label_set))
+        right += [arc in expected for arc in _arcs(parse.result, parse.label_set)]
+    features = [tree.arcs_with_features(parse)[1] for parse in parses]
+    return tree.model_copy(update={"arc_weights": fit_weights(features, np.array(right))}) if right else tree
+
+
+def _arcs(document: Document, label_set: LabelSet) -> list[tuple[Span, Span | None, str | None]]:
+    edus, coarse = document.edus or (), label_set.coarse_class
+    return [
+        (e.span, None, None) if e.head is None else (e.span, edus[e.head].span, coarse(e.relation or ""))
+        for e in edus
+    ]
 
 
 def _spans_to_split(splits: Ints, random: np.random.Generator) -> Ints:

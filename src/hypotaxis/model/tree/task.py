@@ -1,6 +1,7 @@
 """The tree over a text's units, as arcs with confidences."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -29,6 +30,9 @@ class Tree(Task):
     learner = "hypotaxis.model.tree.learn:TreeLearner"
 
     labels: list[TreeLabel] = Field(min_length=1)
+    first_row: int = Field(default=0, ge=0)
+    """Where its labels start among the heads' outputs."""
+    other_schemes: dict[str, "Tree"] = Field(default_factory=dict)
     arc_weights: Weights = Field(default_factory=dict)
 
     @field_validator("arc_weights")
@@ -36,12 +40,25 @@ class Tree(Task):
     def _check_weights(cls, weights: Weights) -> Weights:
         return check_names(weights, ARC_FEATURES)
 
+    @property
+    def rows(self) -> slice:
+        return slice(self.first_row, self.first_row + len(self.labels))
+
+    @property
+    def all_labels(self) -> list[object]:
+        others = [(name, *label) for name, own in self.other_schemes.items() for label in own.labels]
+        return [*self.labels, *others]
+
+    def in_scheme(self, scheme: str) -> "Tree":
+        return self.other_schemes.get(scheme, self)
+
     def predict(self, parse: Parse) -> Document:
-        arcs, features = self.arcs_with_features(parse)
-        confidences = arc_confidences(features, self.arc_weights).tolist()
+        own = self.in_scheme(parse.result.scheme)
+        arcs, features = own.arcs_with_features(parse)
+        confidences = arc_confidences(features, own.arc_weights).tolist()
         columns = (arcs.heads.tolist(), arcs.labels.tolist(), arcs.orders.tolist(), confidences)
         rows = zip(parse.result.edus or (), *columns, strict=True)
-        return replace(parse.result, edus=tuple(self._attached(*row) for row in rows))
+        return replace(parse.result, edus=tuple(own._attached(*row) for row in rows))
 
     def _attached(self, edu: Edu, head: int, label: int, order: int, confidence: float) -> Edu:
         if head < 0:
@@ -74,26 +91,28 @@ class Tree(Task):
         if parse.request.units == "sentences":
             nesting = np.where(boundaries < SENTENCE_START, nesting.max() + 1, nesting)
         levels, ranks = split_top_down(boundaries, nesting, score_splits), unit_ranks(layout, starts)
-        coarse = parse.settings.label_set.coarse_class
+        coarse = parse.label_set.coarse_class
         classes = [(direction, coarse(label)) for direction, label in self.labels]
-        return label_bottom_up(levels, nesting, ranks, classes, lambda *rows: label_chances(parse, *rows))
+        return label_bottom_up(levels, nesting, ranks, classes, partial(self.label_chances, parse))
 
     def output_rows(self) -> dict[str, list[object]]:
-        return {"labels.by_halves.2": [*self.labels, "continues"], "labels.by_heads.2": [*self.labels]}
+        return {"labels.by_halves.2": [*self.all_labels, "continues"], "labels.by_heads.2": self.all_labels}
 
     def known_labels(self) -> set[object]:
-        return set(self.labels)
+        return set(self.all_labels)
 
     def for_student(self) -> Self:
-        return type(self)(labels=self.labels)
+        others = {name: own.for_student() for name, own in self.other_schemes.items()}
+        return type(self)(labels=self.labels, first_row=self.first_row, other_schemes=others)
 
-
-def label_chances(parse: Parse, splits: Ints, heads: Ints) -> tuple[Floats, Floats]:
-    """Each label's probability, and the probability that the right half continues a list of nuclei."""
-    calls = (
-        label_questions(parse.context, parse.units, splits[block], heads[block])
-        for block in blocks(len(splits), _SPLITS_A_CALL)
-    )
-    answers = zip(*(parse.runner.run(LABELS, call) for call in calls), strict=True)
-    scores = LabelScores._make(map(np.concatenate, answers))
-    return softmax((scores.labels_by_halves + scores.by_heads) / 2), sigmoid(scores.continues)
+    def label_chances(self, parse: Parse, splits: Ints, heads: Ints) -> tuple[Floats, Floats]:
+        """Each label's probability, and the probability that the right half continues a list of nuclei."""
+        calls = (
+            label_questions(parse.context, parse.units, splits[block], heads[block])
+            for block in blocks(len(splits), _SPLITS_A_CALL)
+        )
+        answers = zip(*(parse.runner.run(LABELS, call) for call in calls), strict=True)
+        scores = LabelScores._make(map(np.concatenate, answers))
+        return softmax((scores.by_halves[:, self.rows] + scores.by_heads[:, self.rows]) / 2), sigmoid(
+            scores.continues
+        )

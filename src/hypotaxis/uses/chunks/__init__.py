@@ -2,6 +2,6 @@
 
 from hypotaxis.uses.chunks.chunker import find_chunks
 from hypotaxis.uses.chunks.cuts import Costs, best_cuts
-from hypotaxis.uses.chunks.limit import Limit, count_words, load_tokenizer
+from hypotaxis.uses.chunks.limit import Limit, load_tokenizer
 
-__all__ = ["Costs", "Limit", "best_cuts", "count_words", "find_chunks", "load_tokenizer"]
+__all__ = ["Costs", "Limit", "best_cuts", "find_chunks", "load_tokenizer"]

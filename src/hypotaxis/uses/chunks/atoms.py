@@ -9,6 +9,7 @@ from hypotaxis.document import Block, Document, Span, spans
 from hypotaxis.document.layers import VERBATIM_KINDS
 from hypotaxis.errors import UsageError
 from hypotaxis.text.layout import LINE
+from hypotaxis.text.scripts import counted_words
 from hypotaxis.uses.chunks.limit import Limit
 
 # After a space, brackets are as likely to open the next sentence, so only these count.
@@ -45,7 +46,7 @@ class Atoms(spans.SpanIndex):
             return
         parts = spans.trim_all(piece, (line.span() for line in LINE.finditer(piece)))
         if len(parts) == 1:
-            words = spans.split_at_spaces(piece)
+            words = counted_words(piece)
             free = [index for index, (low, _) in enumerate(words) if not self.parts_a_note(start + low)]
             parts = spans.group(words, free) if any(free) else words
         if len(parts) == 1:

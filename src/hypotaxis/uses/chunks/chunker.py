@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from hypotaxis.document import Document, Span, spans
 from hypotaxis.document.layers import VERBATIM_KINDS
 from hypotaxis.text.layout import LINE
+from hypotaxis.text.scripts import counted_words
 from hypotaxis.text.sections import blocks_of
 from hypotaxis.uses.chunks.atoms import Atoms
 from hypotaxis.uses.chunks.cuts import Costs, best_cuts, cut_costs
@@ -142,4 +143,4 @@ class _Chunker:
         if self.around.block_at(start).kind in VERBATIM_KINDS:
             lines = spans.trim_all(self.text, (line.span() for line in LINE.finditer(self.text, start, end)))
             return [low for low, _ in lines[1:]]
-        return [start + low for low, _ in spans.split_at_spaces(self.text[start:end])[1:]]
+        return [start + low for low, _ in counted_words(self.text[start:end])[1:]]

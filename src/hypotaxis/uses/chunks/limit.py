@@ -9,14 +9,11 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from hypotaxis.errors import UsageError
+from hypotaxis.text.scripts import count_words
 from hypotaxis.uses.excerpt import with_context
 
 Length = Callable[[str], int]
 TokenizerSource = str | os.PathLike[str] | Tokenizer
-
-
-def count_words(text: str) -> int:
-    return len(text.split())
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];
 class Analysis {
   constructor(data) {
     Object.assign(this, data);
+    // The attributes of whatever holds the document's own words. An empty language is an unknown one.
+    this.prose = { lang: this.language ?? "", dir: this.direction };
     this.isComparison = this.trees.length > 1;
     this.units = this.trees[0].units;
     this.trees.forEach((tree, side) => {
@@ -33,6 +35,6 @@ class Analysis {
 
   quote(runs, most = Infinity) {
     const text = runs.map((run) => this.pieces.slice(...run).join("").trim().replace(/\s+/g, " ")).join(" … ");
-    return html("bdi", {}, shortened(text, most));
+    return html("bdi", this.prose, shortened(text, most));
   }
 }

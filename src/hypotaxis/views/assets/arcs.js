@@ -11,7 +11,7 @@ class Arcs extends Drawing {
     this.lanes = assignLanes(this.links, tree.units.length);
     this.rows = tree.units.map((unit) => html("div", { ...ITEM, class: "row", "data-unit": unit.index },
       html("span", { class: "quiet" }, `${unit.number}`),
-      html("div", {}, html("div", { dir: "auto" }, analysis.quote([unit.run])),
+      html("div", {}, html("div", analysis.prose, analysis.quote([unit.run])),
         html("div", { class: "caption" }, unit.above ? `${unit.meaning} ${unit.above.number} ` : "is central ",
           html("span", { class: "technical label" }, unit.above ? dotted(unit.relation, unit.nuclearity) : "root"), " ", differenceMark(unit)),
         tree.edges.filter((edge) => edge.source.unit === unit.index).map(secondaryCaption))));

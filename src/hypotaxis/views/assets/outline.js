@@ -18,7 +18,7 @@ class OutlineView {
     this.rows = [];
     const [claim, ...points] = levels[this.level];
     refill(this.panel,
-      title && html("h2", { dir: "auto" }, title),
+      title && html("h2", this.analysis.prose, title),
       this.row(claim, candidates.length ? "Central claim, probably" : "Central claim", "entry central"),
       points.map((entry) => this.row(entry, `${entry.role} ${entry.depth > 1 ? "the point above" : "the claim"}`, "entry")),
       candidates.length > 0 && html("p", { class: "quiet" }, "The parser is unsure of the central claim. It could also be:"),
@@ -29,7 +29,7 @@ class OutlineView {
   row({ run, unit, depth, label, text }, role, name) {
     const element = html("div", { ...ITEM, class: name, "data-unit": unit, style: `--depth: ${Math.min(depth, 6)}` },
       role && html("div", { class: "role" }, role, label && technical(` ${label}`)),
-      html("div", { class: "sentence", dir: "auto" }, text));
+      html("div", { class: "sentence", ...this.analysis.prose }, text));
     this.rows.push({ run, element });
     return element;
   }

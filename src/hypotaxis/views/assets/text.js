@@ -13,7 +13,7 @@ class TextView {
     this.thinning = new Thinning(analysis, this.edus, () => this.settle());
     const threads = analysis.threads.length > 1 && html("ul", { class: "threads technical", "aria-label": "Topic threads" },
       analysis.threads.map((words, index) =>
-        html("li", {}, html("span", { class: `thread-${index % 6}` }, `T${index + 1}`), " ", html("bdi", {}, words.join(", ")))));
+        html("li", {}, html("span", { class: `thread-${index % 6}` }, `T${index + 1}`), " ", html("bdi", analysis.prose, words.join(", ")))));
     this.element = html("section", { class: "text-view", "aria-label": "Text" }, this.panel, threads, this.thinning.element);
   }
 
@@ -30,7 +30,7 @@ class TextView {
     blocks.forEach(({ kind, level, start, isMarked }, index) => {
       const pieces = this.pieces.slice(start, blocks[index + 1]?.start);
       const tag = kind === "heading" ? `h${Math.min(6, 1 + (level ?? 1))}` : TextView.TAGS[kind] ?? "p";
-      const block = html(tag, { class: `block ${kind}${isMarked ? " marked" : ""}`, dir: "auto", style: `--level: ${Math.min(level ?? 1, 6)}` },
+      const block = html(tag, { class: `block ${kind}${isMarked ? " marked" : ""}`, ...this.analysis.prose, ...(tag === "pre" && kind !== "row" && { dir: "auto" }), style: `--level: ${Math.min(level ?? 1, 6)}` },
         [...new Set(pieces.map((piece) => piece.parentElement ?? piece))]);
       pieces[0].textContent = pieces[0].textContent.replace(/^\s*\n/, "");
       pieces.at(-1).textContent = pieces.at(-1).textContent.trimEnd();
