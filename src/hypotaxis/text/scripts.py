@@ -63,10 +63,15 @@ def space_between(before: str, after: str) -> str:
 
 
 def join_units(units: Iterable[str]) -> tuple[str, list[Span]]:
-    """One text of a tree's units, and where each lies in it. Tokenised Chinese stays spaced throughout."""
+    """One text of a tree's units, and where each lies in it.
+
+    Tokenised Chinese stays spaced throughout, and so does a text that only quotes some.
+    """
     units = list(units)
     text, places = spans.join(units)
-    if not _has_unspaced(text) or 2 * sum(bool(_SPACED_CHARACTERS.search(u)) for u in units) >= len(units):
+    if not _has_unspaced(text) or len(_CHARACTER.findall(text)) <= len(text.split()):
+        return text, places
+    if 2 * sum(bool(_SPACED_CHARACTERS.search(unit)) for unit in units) >= len(units):
         return text, places
     spaced = [unit + space_between(unit, following) for unit, following in pairwise([*units, ""])]
     spaced[-1] = units[-1]
