@@ -1,16 +1,17 @@
-"""What the teacher, and each part of the default model's decoding, is worth on dev."""
+"""What each part of the default model's decoding is worth on dev."""
 
-import json
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
+from unittest import mock
 
 import common
 
 import hypotaxis
-from hypotaxis.files import read_text
 from hypotaxis.model.folder import open_model
 from hypotaxis.model.parser import load
 from hypotaxis.model.system import Request
+from hypotaxis.model.tree import task as tree
+from hypotaxis.model.tree.decode import split_top_down
 from hypotaxis.model.tree.inputs import LABELS
 
 
@@ -23,7 +24,7 @@ class OneOpinion:
     def run(self, stage, inputs):
         scores = self._runner.run(stage, inputs)
         if stage is LABELS:
-            halves, heads = scores.labels_by_halves, scores.by_heads
+            halves, heads = scores.by_halves[:, :-1], scores.by_heads
             halves[:] = heads[:] = heads if self._from_heads else halves
         return scores
 
@@ -37,11 +38,6 @@ def figures(raw, given):
     return [raw["segmentation"]["f1"], raw["parseval"]["full"], given["parseval"]["full"]]
 
 
-def stored(model):
-    dev = json.loads(read_text(open_model(model).path / "scores.json"))["dev"]
-    return [*figures(dev["raw_text"], dev["gold_edus"]), dev["gold_arguments"]["implicit"]["accuracy"]]
-
-
 def measured(system, dev):
     raw, given, senses = (
         hypotaxis.evaluate(dev, [system.parse(document, Request(keep)) for document in dev])
@@ -51,9 +47,7 @@ def measured(system, dev):
 
 
 def main():
-    cli = common.arguments(__doc__, "gum")
-    cli.add_argument("--untaught", type=Path, required=True, help="a model made without unlabelled text")
-    options = cli.parse_args()
+    options = common.arguments(__doc__, "gum").parse_args()
     system, dev = load(open_model("default"), 2), list(hypotaxis.read_all(options.gum, split="dev"))
     changes = {
         f"with {margin} subwords of margin around its windows": {
@@ -65,11 +59,11 @@ def main():
         "with labels from its head EDUs alone": {"runner": OneOpinion(system.runner, from_heads=True)},
     }
     rows = [
-        ["`accurate`", *stored("accurate")],
-        ["`default`", *stored("default")],
-        ["`default` trained on the treebank alone", *stored(options.untaught)],
+        ["`default`", *measured(system, dev)],
         *([f"`default` {name}", *measured(replace(system, **own), dev)] for name, own in changes.items()),
     ]
+    with mock.patch.object(tree, "split_top_down", partial(split_top_down, detours=0)):
+        rows.append(["`default` with the best split at each step, and no detour", *measured(system, dev)])
     header = ["On dev", "Segmentation", "Full, raw text", "Full, gold EDUs", "Implicit accuracy"]
     common.publish(options, "models.md", "choices", common.table(header, rows))
 

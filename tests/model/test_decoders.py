@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
 from hypotaxis.document.conversions import binarize
 from hypotaxis.model.encoder.subwords import cover
 from hypotaxis.model.logistic import fit_weights
 from hypotaxis.model.threads.decode import modular_clusters
+from hypotaxis.model.tree import decode
 from hypotaxis.model.tree.confidence import arc_confidences, arc_features
 from hypotaxis.model.tree.decode import split_top_down
 from hypotaxis.model.tree.gold import gold_splits
@@ -33,6 +35,47 @@ def test_gold_scores_decode_to_the_gold_tree(seed):
     arcs = label_bottom_up(split_top_down(flat, flat, score_splits), flat, flat, labels, score_labels)
     assert arcs.heads.tolist() == [-1 if edu.head is None else edu.head for edu in document.edus]
     assert len(gold) == sum(edu.head is not None for edu in binarize(document).edus)
+
+
+def _log_chance(levels):
+    return sum(np.log(level.probabilities).sum() for level in levels)
+
+
+def _every_tree(scores, first, last):
+    """The log-probability of each binary tree."""
+    if first == last:
+        return [0.0]
+    logs = log_softmax(scores[first, first:last, last])
+    return [
+        logs[middle - first] + left + right
+        for middle in range(first, last)
+        for left in _every_tree(scores, first, middle)
+        for right in _every_tree(scores, middle + 1, last)
+    ]
+
+
+def test_detours_find_likelier_trees_and_enough_of_them_the_likeliest(monkeypatch):
+    flat, tables = np.ones(7, int), np.random.default_rng(0).normal(size=(30, 7, 7, 7))
+
+    def found(detours):
+        scorers = (lambda splits, own=own: own[tuple(splits.T)] for own in tables)
+        return np.array([_log_chance(split_top_down(flat, flat, own, detours)) for own in scorers])
+
+    gains = found(1) - found(0)
+    assert gains.min() > -1e-5 and gains.max() > 0.1
+    monkeypatch.setattr(decode, "_RIVALS", 7)
+    monkeypatch.setattr(decode, "_LEAST_ODDS", 0)
+    assert found(7) == pytest.approx([max(_every_tree(own, 0, 6)) for own in tables], abs=1e-4)
+
+
+def test_a_scorer_that_is_always_in_doubt_costs_nearly_linear_time():
+    def cost(size):
+        noise, scored = np.random.default_rng(0), []
+        flat = np.ones(size, int)
+        split_top_down(flat, flat, lambda own: scored.append(len(own)) or noise.normal(0, 0.1, len(own)))
+        return sum(scored)
+
+    assert cost(10_000) < 8 * cost(2_000)
 
 
 def test_a_right_branching_scorer_costs_linear_time():
