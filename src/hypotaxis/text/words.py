@@ -67,10 +67,11 @@ class Words:
     def within(self, spans: Iterable[Span]) -> Ints:
         """The words that the spans touch."""
         ranges = [
-            np.arange(np.searchsorted(self.ends, start, "right"), np.searchsorted(self.starts, end))
-            for start, end in spans
+            np.arange(self.ends.searchsorted(a, "right"), self.starts.searchsorted(b)) for a, b in spans
         ]
-        return np.unique(np.concatenate(ranges)) if ranges else np.zeros(0, np.int64)
+        if len(ranges) > 1:
+            return np.unique(np.concatenate(ranges))
+        return ranges[0] if ranges else np.zeros(0, np.int64)
 
     def span(self, first: int, end: int) -> Span:
         return int(self.starts[first]), int(self.ends[end - 1])

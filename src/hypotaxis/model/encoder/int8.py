@@ -1,6 +1,8 @@
 """Frozen linear layers in 8-bit integers, which a CPU multiplies about twice as fast as floats."""
 
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import onnx
@@ -8,11 +10,14 @@ import onnxruntime
 import torch
 from torch import Tensor, nn
 
+from hypotaxis.model.stage import blocks
+
 # Seven bits keep sums from saturating on processors without VNNI.
 _LARGEST_WEIGHT = 63
 # A few features of a large encoder dwarf the others, and would leave them no bits.
 # Those are multiplied as floats (Dettmers et al. 2022).
 _OUTLIERS = 16
+_ROWS_AT_ONCE = 16
 _TINY = 1e-20
 _PRODUCT = """
 <ir_version: 9, opset_import: ["": 17, "com.microsoft": 1]>
@@ -22,24 +27,33 @@ product (float[rows, features] inputs) => (float[rows, columns] outputs) {
 """
 
 
+def _largest(values: Tensor, axis: int) -> Tensor:
+    return torch.maximum(values.amax(axis), -values.amin(axis)) + _TINY
+
+
 class _Product:
     """Multiplies by one matrix. ONNX Runtime has the kernels; torch is dropping its own."""
 
     def __init__(self, weights: Tensor) -> None:
-        scales = weights.abs().amax(0) / _LARGEST_WEIGHT + _TINY
+        # Large temporary arrays, between the ones that stay, would leave a gigabyte of holes in the heap.
+        scales = _largest(weights, 0) / _LARGEST_WEIGHT
+        rounded = torch.empty(weights.shape, dtype=torch.int8)
+        for rows in blocks(len(weights), _ROWS_AT_ONCE):
+            rounded[rows] = (weights[rows] / scales).round_()
         model = onnx.parser.parse_model(_PRODUCT)
-        for name, values in (("weights", (weights / scales).round_().to(torch.int8)), ("scales", scales)):
-            model.graph.initializer.append(onnx.numpy_helper.from_array(values.contiguous().numpy(), name))
+        for name, values in (("weights", rounded), ("scales", scales)):
+            model.graph.initializer.append(onnx.numpy_helper.from_array(values.numpy(), name))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = options.enable_cpu_mem_arena = False
-        self._session = onnxruntime.InferenceSession(
-            model.SerializeToString(), options, ["CPUExecutionProvider"]
-        )
+        # A session that is made from bytes keeps them.
+        with TemporaryDirectory() as folder:
+            onnx.save(model, path := str(Path(folder, "product.onnx")))
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
     def __call__(self, inputs: Tensor) -> Tensor:
         """Overwrites `inputs`. The runtime has one scale for all rows, so they are evened out first."""
-        sizes = torch.maximum(inputs.amax(1, keepdim=True), -inputs.amin(1, keepdim=True)) + _TINY
+        sizes = _largest(inputs, 1)[:, None]
         return torch.from_numpy(self._session.run(None, {"inputs": inputs.div_(sizes).numpy()})[0]).mul_(
             sizes
         )
@@ -63,7 +77,7 @@ class Int8Linear(nn.Module):
         return outputs.view(*inputs.shape[:-1], -1)
 
     def outputs(self, inputs: Tensor) -> Tensor:
-        sizes = torch.maximum(inputs.amax(0), -inputs.amin(0))
+        sizes = _largest(inputs, 0)
         outliers = sizes.topk(min(_OUTLIERS, len(sizes))).indices
         rest = self._product(inputs.index_fill(1, outliers, 0))
         return rest.addmm_(inputs[:, outliers], self._weights[outliers]).add_(self._bias)

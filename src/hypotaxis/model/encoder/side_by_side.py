@@ -8,7 +8,9 @@ import torch
 from torch import Tensor
 
 
-def side_by_side(read: Callable[[Tensor], Tensor], windows: Sequence[Tensor], weights: Sequence[Tensor]) -> Any:
+def side_by_side(
+    read: Callable[[Tensor], Tensor], windows: Sequence[Tensor], weights: Sequence[Tensor]
+) -> Any:
     """What `read` makes of each window, with gradients for `weights`. It must draw no random numbers."""
     function: Any = _SideBySide
     return function.apply(read, windows, *weights)

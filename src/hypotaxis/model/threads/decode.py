@@ -18,9 +18,12 @@ def modular_clusters(similarity: Floats) -> Ints:
     surplus = links - np.outer(degrees, degrees) / max(degrees.sum(), 1e-12)
     np.fill_diagonal(surplus, 0)
     labels = _average_linkage(surplus.copy())
-    for item in list(range(len(labels))) * _SWEEPS:
-        present = np.unique(labels)
-        labels[item] = present[np.bincount(labels, surplus[item])[present].argmax()]
+    for _ in range(_SWEEPS):
+        before = labels.copy()
+        for item, row in enumerate(surplus):
+            labels[item] = np.where(np.bincount(labels), np.bincount(labels, row), -np.inf).argmax()
+        if (labels == before).all():
+            break
     return np.unique(labels, return_inverse=True)[1]
 
 
