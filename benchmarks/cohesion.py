@@ -29,13 +29,13 @@ def trained_heads(system, train, reads, slots, seed):
     settings, tasks = system.settings.model_copy(update={"slots": slots}), system.tasks[:2]
     heads, finder = make_heads(settings, tasks, recipe.heads.dropout), HeadFinder(settings.width)
     learners = [learner_class(task)(task, settings) for task in tasks]
-    examples = [make_example(document, settings, learners) for document in train]
+    examples = [make_example(document, settings, system.encoder.subwords, learners) for document in train]
     steps = [index for _ in range(EPOCHS) for index in random.permutation(len(train))]
     weights = [*heads.parameters(), *finder.parameters()]
     optimizer = torch.optim.AdamW(weights, recipe.training.learning_rate, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(steps))
     for step, index in enumerate(steps):
-        example, read = with_noise(examples[index], random), reads[index]
+        example, read = with_noise(examples[index], 1, random), reads[index]
         tags = {name: torch.from_numpy(own) for name, own in read.tags.items()}
         lesson = Lesson(example.words, example.units, torch.from_numpy(read[:]), tags, heads, step)
         decisions = decide(learners, lesson, example.targets)

@@ -167,7 +167,7 @@ def test_a_book_is_cut_into_pieces_that_lose_no_word(tmp_path, monkeypatch):
         unlabelled.read_unlabelled(tmp_path / "book.txt")
 
 
-@pytest.mark.parametrize("style", sorted(set(unlabelled._STYLES), key=lambda style: style.__name__))
+@pytest.mark.parametrize("style", sorted(set(unlabelled.STYLES), key=lambda style: style.__name__))
 def test_each_style_changes_the_text_and_takes_any(style):
     paragraphs = ORCHARD.split("\n\n") * 5
     assert style(paragraphs, np.random.default_rng(0)) != paragraphs

@@ -103,6 +103,7 @@ class JointTraining(Training):
 class Teaching(Table):
     unlabelled: str = ""
     unlabelled_words: int = Field(default=0, ge=0)
+    unlabelled_credit: str = ""
     teachers: list[str] = Field(default=["accurate"], min_length=1)
     unlabelled_epochs: PositiveInt = 20
     unlabelled_batch: PositiveInt = 8
@@ -111,6 +112,7 @@ class Teaching(Table):
 
 _ENCODER_LICENCES = {
     "sentence-transformers/all-MiniLM-L6-v2": "Apache 2.0",
+    "sentence-transformers/paraphrase-MiniLM-L3-v2": "Apache 2.0",
     "FacebookAI/roberta-large": "MIT",
     "FacebookAI/xlm-roberta-large": "MIT",
 }
@@ -144,7 +146,7 @@ class JointRecipe(Recipe):
             names = ", ".join(f"`{name}`" for name in self.teaching.teachers)
             lines.append(
                 f"It also learnt from the text in `{self.teaching.unlabelled}`, model-labelled by {names}. "
-                "The licences of that text and of each teacher apply too."
+                + (self.teaching.unlabelled_credit or "The licences of that text and each teacher apply too.")
             )
         return lines
 
