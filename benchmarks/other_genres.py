@@ -14,13 +14,9 @@ def structure_scores(model, gold):
 
 
 def main():
-    cli = common.arguments(__doc__, "scidtb")
-    cli.add_argument("--untaught", metavar="MODEL", help="a model trained on the treebank alone")
-    options = cli.parse_args()
+    options = common.arguments(__doc__, "scidtb").parse_args()
     gold = list(hypotaxis.read_all(options.scidtb, split="dev"))
     models = {"`accurate`": "accurate", "`default`": "default"}
-    if options.untaught:
-        models["`default` trained on the treebank alone"] = options.untaught
     rows = [[name, *structure_scores(model, gold)] for name, model in models.items()]
     header = [f"{len(gold)} abstracts", "Segmentation", "UAS, raw text", "UAS, gold EDUs"]
     common.publish(options, "models.md", "other_genres", common.table(header, rows))

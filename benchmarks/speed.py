@@ -65,6 +65,7 @@ def main():
     speeds = {
         "dipo 0.2.1, ModernBERT-base": (dipo := dipo_words_a_second(options.dipo, texts)),
         "`accurate`": words_a_second(warm_parser("accurate", 2).parse_many(texts)),
+        "`multilingual`": words_a_second(warm_parser("multilingual", 2).parse_many(texts)),
         "`default`": words_a_second(warm_parser("default", 2).parse_many(texts)),
         "`default`, a document at a time": words_a_second(map(warm_parser("default", 2).parse, texts)),
         "`default`, one thread": words_a_second(warm_parser("default", 1).parse_many(texts)),

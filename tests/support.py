@@ -20,9 +20,11 @@ ORCHARD = (ROOT / "examples" / "orchard.txt").read_text(encoding="utf-8")
 COMMAND = [sys.executable, "-m", "hypotaxis"]
 
 needs_corpora = pytest.mark.skipif(not DATA.is_dir(), reason="HYPOTAXIS_CORPORA names no folder of corpora")
-needs_large_encoder = pytest.mark.skipif(
-    not try_to_load_from_cache("FacebookAI/roberta-large", "model.safetensors"),
-    reason="the encoder of `accurate` is not downloaded",
+needs_large_encoder, needs_multilingual_encoder = (
+    pytest.mark.skipif(
+        not try_to_load_from_cache(name, "model.safetensors"), reason=f"{name} is not downloaded"
+    )
+    for name in ("FacebookAI/roberta-large", "FacebookAI/xlm-roberta-large")
 )
 
 WORDS = [

@@ -93,6 +93,17 @@ def test_each_scheme_has_its_own_units_labels_and_confidences(model):
     assert "- Made up for this test." in card and "sentences (de)" in card
 
 
+def test_boundary_epochs_follow_the_others_and_leave_them_as_they_were(corpora, tiny_settings):
+    def epoch_scores(count):
+        settings = [*tiny_settings("accurate"), "epochs=2", f"boundary_epochs={count}"]
+        recipe, folder = load_recipe(str(corpora / "recipe.toml"), settings), corpora / f"boundaries-{count}"
+        train(recipe, open_corpora(recipe, corpora), folder, print)
+        return json.loads((folder / "scores.json").read_text())["training"]["epochs"]
+
+    *first, last = epoch_scores(1)
+    assert first == pytest.approx(epoch_scores(0)) and last != first[-1]
+
+
 def test_training_goes_on_from_it_with_one_treebank(model, corpora, train_tiny, tmp_path):
     settings = (f"start_from={model}", "layers=[2]", "frozen_layers=0", "epochs=1", "learning_rate=0.0001")
     scores = train_tiny("accurate", tmp_path, *settings, corpus=corpora / "clauses")

@@ -94,6 +94,7 @@ class JointTraining(Training):
     word_dropout: Probability = 0.03
     window_variety: float = Field(default=1.5, ge=1, le=4)
     noise: float = Field(default=1.0, ge=0, le=4)
+    boundary_epochs: int = Field(default=0, ge=0)
     batch_documents: PositiveInt = 1
     batch_words: int = Field(default=0, ge=0)
     bfloat16: bool = False
@@ -126,7 +127,8 @@ class JointRecipe(Recipe):
 
     @property
     def all_epochs(self) -> int:
-        return self.training.epochs + (self.teaching.unlabelled_epochs if self.teaching.unlabelled else 0)
+        taught = self.teaching.unlabelled_epochs if self.teaching.unlabelled else 0
+        return taught + self.training.epochs + self.training.boundary_epochs
 
     @property
     def runs_in_int8(self) -> bool:

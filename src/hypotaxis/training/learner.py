@@ -15,6 +15,7 @@ from hypotaxis.model.lessons import Lesson, decide
 from hypotaxis.model.network import check_device, torch_system
 from hypotaxis.model.parser import JointSystem
 from hypotaxis.model.recipe import JointRecipe
+from hypotaxis.model.segments.task import BOUNDARIES
 from hypotaxis.model.settings import JointSettings
 from hypotaxis.model.system import Request
 from hypotaxis.parallel import ordered_map
@@ -35,6 +36,8 @@ from hypotaxis.training.preparation import prepare
 from hypotaxis.training.teachers import Teachers
 
 _WARM_UP = 0.05
+# The other tasks' losses drown that of boundaries, and every tree from raw text rests on those.
+_BOUNDARY_EPOCHS_WEIGHT, _BOUNDARY_EPOCHS_RATE = 5.0, 0.5
 _BETAS, _WEIGHT_DECAY = (0.9, 0.98), 0.05
 # Their mean chooses the best epoch: what a user gets from raw text.
 _DEV_FIGURES = (
@@ -85,7 +88,10 @@ class JointLearner(TorchLearner):
         return torch.optim.AdamW(groups, betas=_BETAS, weight_decay=_WEIGHT_DECAY, fused=True)
 
     def schedule(self, done: float) -> float:
-        return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+        """The rate rises and falls, and does so again in the boundary epochs."""
+        turn = 1 - self.recipe.training.boundary_epochs / self.recipe.all_epochs
+        done, peak = (done / turn, 1) if done <= turn else ((done - turn) / (1 - turn), _BOUNDARY_EPOCHS_RATE)
+        return peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
 
     @property
     def _is_taught(self) -> bool:
@@ -148,6 +154,9 @@ class JointLearner(TorchLearner):
             losses["states"] = Loss(self.recipe.teaching.state_weight * gaps.sum(), len(gaps))
         else:
             losses = {name: gold_loss(own) for name, own in decisions.items()}
+        if self._epoch > self.recipe.all_epochs - self.recipe.training.boundary_epochs:
+            total, questions = losses[BOUNDARIES]
+            losses[BOUNDARIES] = Loss(_BOUNDARY_EPOCHS_WEIGHT * total, questions)
         for learner in self.learners:
             if (name := learner.task.name) in self.aides and name in example.targets:
                 aided = learner.aide_decisions(self.aides[name], lesson, example.targets[name])
