@@ -30,7 +30,8 @@ UNSEEN = {"Spanish": "spa.rst.rststb_dev", "Dutch": "nld.rst.nldt_dev"}
 def sentence_units(document):
     words = find_words(document, language_rules(document.language), splitter=2)
     firsts = np.flatnonzero((punctuated_sentences(words) & words.may_open) | words.opens_block)
-    return replace(document, edus=tuple(Edu(*span) for span in words.spans_from(firsts)))
+    edus = tuple(Edu(*span) for span in words.spans_from(firsts))
+    return hypotaxis.Document(document.text, document.id, document.scheme, edus=edus)
 
 
 def treebank_row(parser, name, published, gold, train):
@@ -63,15 +64,13 @@ def treebanks(parser, root, split):
 
 
 def unseen_languages(systems, root):
-    tasks = (("segmentation F1", "tok", "segmentation", "f1"), ("labels", "rels", "rels", "unified_accuracy"))
-    rows = [
-        [
-            f"{language}, {task}",
-            *(disrpt.scores(own, root / f"{name}.{ending}")[part][key] for own in systems.values()),
-        ]
-        for language, name in UNSEEN.items()
-        for task, ending, part, key in tasks
-    ]
+    rows = []
+    for language, name in UNSEEN.items():
+        cuts = [disrpt.scores(own, root / f"{name}.tok")["segmentation"] for own in systems.values()]
+        labels = [disrpt.scores(own, root / f"{name}.rels")["rels"] for own in systems.values()]
+        rows.append([f"{language}, segmentation F1", *(own["f1"] for own in cuts)])
+        rows.append([f"{language}, segmentation recall", *(own["recall"] for own in cuts)])
+        rows.append([f"{language}, labels", *(own["unified_accuracy"] for own in labels)])
     return table(["DISRPT dev", *systems], rows)
 
 
@@ -81,6 +80,7 @@ def relations(systems, sets):
         ("Arguments and class by overlap, F1", None, "end_to_end", "overlap"),
         ("Explicit accuracy, gold arguments", "arguments", "explicit", "accuracy"),
         ("Implicit accuracy, gold arguments", "arguments", "implicit", "accuracy"),
+        ("Implicit macro-F1, gold arguments", "arguments", "implicit", "macro_f1"),
     )
     columns = {}
     for name, gold, system in sets:
@@ -109,7 +109,8 @@ def main():
     common.publish(options, "languages.md", "treebanks", treebanks(parser, root, options.split))
     systems = {"`multilingual`": parser, "`default`": hypotaxis.load()}
     baseline = {"Baseline": disrpt.Baseline(hypotaxis.read_all(root / "gum", split="train"))}
-    unseen = unseen_languages(systems | baseline, root / "languages" / "disrpt")
+    longer_units = {"`multilingual --scheme pcc`": hypotaxis.load(options.model, scheme="pcc")}
+    unseen = unseen_languages(longer_units | systems | baseline, root / "languages" / "disrpt")
     common.publish(options, "languages.md", "unseen", unseen)
     talks = list(hypotaxis.read_all(root / "samples" / "ted-mdb", format="pdtb"))
     sets = [("Portuguese", talks, name) for name in systems]
