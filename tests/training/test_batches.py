@@ -36,9 +36,9 @@ def decisions(learner, examples):
 
 
 def test_documents_in_a_batch_do_not_see_each_other(learner):
-    batch, together = decisions(learner, learner.examples)
+    batch, together = decisions(learner, learner.corpora[0])
     assert batch.mask is not None and "senses" in together[0].keys() - together[1].keys()
-    for example, found in zip(learner.examples, together, strict=True):
+    for example, found in zip(learner.corpora[0], together, strict=True):
         (alone,) = decisions(learner, [example])[1]
         assert found.keys() == alone.keys()
         for name in alone:
@@ -46,7 +46,7 @@ def test_documents_in_a_batch_do_not_see_each_other(learner):
 
 
 def test_training_scores_what_parsing_does(learner):
-    (found,) = decisions(learner, learner.examples[:1])[1]
+    (found,) = decisions(learner, learner.corpora[0][:1])[1]
     parsed = learner.system().start(story(1), Request())
     for name, tags in parsed.read.tags.items():
         assert tags == pytest.approx(found[name].scores.numpy(), abs=1e-4)
@@ -55,7 +55,8 @@ def test_training_scores_what_parsing_does(learner):
 @pytest.mark.parametrize(("text", "cut", "words"), [("Itrained so", 2, 2), ("下雨了我们走", 3, 6)])
 def test_gold_edus_never_cut_a_word(learner, text, cut, words):
     edus = (Edu(0, cut, order=0), Edu(cut, len(text), 0, "causal-cause", "satellite", 0))
-    example = make_example(Document(text, edus=edus), learner.model.settings, learner.learners)
+    model = learner.model
+    example = make_example(Document(text, edus=edus), model.settings, model.subwords, learner.learners)
     assert example.words.forms == learner.system().start(Document(text), Request()).words.forms
     assert len(example.words) == words
     assert (
@@ -64,7 +65,7 @@ def test_gold_edus_never_cut_a_word(learner, text, cut, words):
 
 
 def test_a_student_that_agrees_with_its_teachers_has_no_loss(learner):
-    for name, own in decisions(learner, learner.examples[:1])[1][0].items():
+    for name, own in decisions(learner, learner.corpora[0][:1])[1][0].items():
         assert taught_loss(own, [own, own]).weighted_sum == pytest.approx(0, abs=1e-3)
         if own.scores.shape[1] > 1:
             other = replace(own, scores=own.scores + torch.randn_like(own.scores))

@@ -70,6 +70,8 @@ class Browser:
         self.driver.switch_to.default_content()
         self._set_viewport(width, height)
         self.driver.get(address)
+        # On a busy machine, a page may load before its new size arrives.
+        self.resize(width, height)
 
     def show(self, content, width=1280, height=800, suffix=".html"):
         path = self.folder / f"page{next(self._numbers)}{suffix}"
