@@ -36,8 +36,7 @@ def parses(texts, folder):
         yield parse(f"{count:,} words in one paragraph", [" ".join(words)])
     for count in (30, 300):
         yield parse(f"a stream of {count} documents", islice(cycle(texts), count))
-    for model in ("accurate", "multilingual"):
-        yield parse(f"a stream of 30 documents, `--model {model}`", texts[:30], "--model", model)
+    yield parse("two short paragraphs, `--model accurate`", [common.SHORT], "--model", "accurate")
 
 
 def page_seconds(texts, folder):
