@@ -23,10 +23,16 @@ EPOCHS = 5
 LONG = 6
 
 
+def without_panel(parse):
+    parse.settings = parse.settings.model_copy(update={"panel": None})
+    parse.read = replace(parse.read, states=parse.read.states[:, : parse.settings.width])
+    return parse
+
+
 def trained_heads(system, train, reads, slots, seed):
     torch.manual_seed(seed)
     random, recipe = np.random.default_rng(seed), load_recipe("default")
-    settings, tasks = system.settings.model_copy(update={"slots": slots}), system.tasks[:2]
+    settings, tasks = system.settings.model_copy(update={"slots": slots, "panel": None}), system.tasks[:2]
     heads, finder = make_heads(settings, tasks, recipe.heads.dropout), HeadFinder(settings.width)
     learners = [learner_class(task)(task, settings) for task in tasks]
     examples = [make_example(document, settings, system.encoder.subwords, learners) for document in train]
@@ -69,8 +75,8 @@ def main():
     options = cli.parse_args()
     system = load_system(open_model(options.model), torch.get_num_threads())
     train, dev = (list(hypotaxis.read_all(options.gum, split=split)) for split in ("train", "dev"))
-    reads = [system.start(document, Request()).read for document in train]
-    texts = [system.start(document, TREE) for document in dev]
+    reads = [without_panel(system.start(document, Request())).read for document in train]
+    texts = [without_panel(system.start(document, TREE)) for document in dev]
     rows = []
     for name, slots in (("No memory", 0), ("20 slots", 20)):
         heads = (trained_heads(system, train, reads, slots, seed) for seed in range(options.seeds))

@@ -39,10 +39,17 @@ def main():
     for name, (change, runner) in changes.items():
         for parse in parses:
             parse.runner = runner
-        scores = hypotaxis.evaluate(dev, map(task.model_copy(update=change).predict, parses))
-        implicit = scores["implicit"]
-        rows.append([name, implicit["accuracy"], implicit["macro_f1"], scores["explicit"]["accuracy"]])
-    header = ["Senses of `default`", "Implicit accuracy", "Implicit macro-F1", "Explicit accuracy"]
+        results = [*map(task.model_copy(update=change).predict, parses)]
+        top, fine = (hypotaxis.evaluate(dev, results, level=level) for level in (1, 2))
+        explicit = [scores["explicit"]["accuracy"] for scores in (top, fine)]
+        rows.append([name, top["implicit"]["accuracy"], top["implicit"]["macro_f1"], *explicit])
+    header = [
+        "Senses of `default`",
+        "Implicit accuracy",
+        "Implicit macro-F1",
+        "Explicit accuracy",
+        "At level 2",
+    ]
     common.publish(options, "models.md", "sense_choices", common.table(header, rows))
 
 

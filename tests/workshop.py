@@ -65,6 +65,7 @@ def tiny_settings(workshop):
             "margin": 16,
             "bfloat16": "false",
             "width": 24,
+            "panel_width": 16,
             "hash_bits": 14,
             "learning_rate": 0.01,
             "dropout": 0.05,

@@ -33,7 +33,7 @@ def test_default(parser, dev):
 def test_accurate_on_the_four_shortest_documents(dev):
     raw, given = scores_of(hypotaxis.load("accurate"), sorted(dev, key=lambda gold: len(gold.text))[:4])
     assert raw["segmentation"]["f1"] >= 94.5
-    assert raw["parseval"]["full"] >= 48.2
+    assert raw["parseval"]["full"] >= 50.9
     assert raw["connectives"]["f1"] >= 86.7
     assert given["explicit"]["accuracy"] >= 92.1
-    assert given["implicit"]["accuracy"] >= 77.8
+    assert given["implicit"]["accuracy"] >= 82.0

@@ -29,7 +29,7 @@ def decisions(learner, examples):
     """From subwords to scores, through the convolution, which could look across a document's edge."""
     random = np.random.default_rng(0)
     batch = make_batch(examples, learner.model.subwords, learner.recipe, random)
-    lessons = [replace(lesson, seed=0) for lesson in learner.lessons(batch, random)]
+    lessons = [replace(lesson, seed=0) for lesson in learner.lessons(batch, random)[0]]
     return batch, [
         decide(learner.learners, *pair) for pair in zip(lessons, (e.targets for e in examples), strict=True)
     ]
@@ -68,7 +68,7 @@ def test_a_student_that_agrees_with_its_teachers_has_no_loss(learner):
     for name, own in decisions(learner, learner.corpora[0][:1])[1][0].items():
         assert taught_loss(own, [own, own]).weighted_sum == pytest.approx(0, abs=1e-3)
         if own.scores.shape[1] > 1:
-            other = replace(own, scores=own.scores + torch.randn_like(own.scores))
+            other = replace(own, scores=own.scores.index_fill(1, torch.tensor(0), 5.0))
             assert taught_loss(own, [own, other]).weighted_sum > 1e-3, name
 
 

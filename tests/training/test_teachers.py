@@ -20,7 +20,7 @@ from hypotaxis.training import teachers, unlabelled
 from tests.support import ORCHARD, assert_sound, random_tree, story
 
 UNSEEN = [story(seed) for seed in range(100, 110)]
-ADAPTED = ("frozen_layers=1", "layers=[1, 2]", "adapter_rank=2", "batch_documents=1")
+ADAPTED = ("frozen_layers=1", "layers=[1, 2]", "adapter_rank=2", "batch_documents=1", "panel=1")
 
 
 def scores_of(folder):

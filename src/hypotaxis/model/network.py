@@ -18,6 +18,7 @@ from hypotaxis.model.encoder.windows import READER, Encoder
 from hypotaxis.model.folder import ModelFolder, damaged
 from hypotaxis.model.heads import call_stage, check_weights, learnt_weights, tensors
 from hypotaxis.model.lessons import learner_class
+from hypotaxis.model.panel import Consensus
 from hypotaxis.model.parser import JointSystem, read_settings
 from hypotaxis.model.settings import JointSettings
 from hypotaxis.model.stage import Gives, Runner, Stage, Takes
@@ -29,8 +30,14 @@ _WINDOWS_A_BATCH = 32
 
 def make_heads(settings: JointSettings, tasks: Sequence[Task], dropout: float = 0.0) -> nn.ModuleDict:
     """A module for each of the tasks' stages, under the stage's name."""
-    heads = (learner_class(task)(task, settings).heads(dropout) for task in tasks)
-    return nn.ModuleDict({stage.name: head for own in heads for stage, head in own.items()})
+    heads = nn.ModuleDict()
+    for task in tasks:
+        seats = [learner_class(task)(task, seat).heads(dropout) for seat in settings.seats]
+        for stage, main in seats[0].items():
+            has_panel = settings.panel and learnt_weights(main)
+            own = [seat[stage] for seat in seats]
+            heads[stage.name] = Consensus(stage, own, settings.widths) if has_panel else main
+    return heads
 
 
 def make_network(

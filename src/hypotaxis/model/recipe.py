@@ -168,6 +168,12 @@ class AdaptedEncoderTable(EncoderTable):
         return self
 
 
+class AdaptedHeads(Heads):
+    panel: int = Field(default=0, ge=0, le=16)
+    panel_width: int = Field(default=128, ge=8, multiple_of=2)
+    panel_slots: int = Field(default=20, ge=0)
+
+
 class AdaptedTraining(JointTraining):
     encoder_learning_rate: float = Field(default=5e-4, ge=0)
     word_dropout: Probability = 0.0
@@ -177,6 +183,7 @@ class AdaptedTraining(JointTraining):
 
 class AdaptedRecipe(JointRecipe):
     encoder: AdaptedEncoderTable
+    heads: AdaptedHeads = AdaptedHeads()
     training: AdaptedTraining = AdaptedTraining()
 
     @property

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, PositiveInt, field_validator
 
 from hypotaxis.document.labels import LabelSet
 from hypotaxis.document.language import Language
@@ -43,6 +43,12 @@ class EncoderSettings(Stored):
         return named
 
 
+class Panel(Stored):
+    members: PositiveInt
+    width: int
+    slots: int
+
+
 class JointSettings(Stored):
     label_set: LabelSet
     other_label_sets: list[LabelSet] = []
@@ -52,12 +58,25 @@ class JointSettings(Stored):
     encoder: EncoderSettings
     width: int
     slots: int
+    panel: Panel | None = None
     tasks: dict[str, dict[str, Any]]
     """The tasks that the model has, each with its own settings."""
 
     @property
     def label_sets(self) -> dict[str, LabelSet]:
         return {own.name: own for own in (self.label_set, *self.other_label_sets)}
+
+    @property
+    def seats(self) -> list["JointSettings"]:
+        """The settings of each set of heads: the main one, and then the panel's members."""
+        if not self.panel:
+            return [self]
+        member = self.model_copy(update={"width": self.panel.width, "slots": self.panel.slots, "panel": None})
+        return [self, *[member] * self.panel.members]
+
+    @property
+    def widths(self) -> list[int]:
+        return [seat.width for seat in self.seats]
 
     @field_validator("splitter")
     @classmethod

@@ -1,7 +1,9 @@
 """Fine-tunes an encoder and all the tasks' heads together, from a treebank and perhaps from teachers."""
 
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,9 +12,11 @@ from torch import Tensor, nn
 from hypotaxis.document import Document
 from hypotaxis.errors import InputError
 from hypotaxis.evaluation import evaluate
+from hypotaxis.model.heads import learnt_weights
 from hypotaxis.model.learn import TorchLearner, shuffled_batches
-from hypotaxis.model.lessons import Lesson, decide
+from hypotaxis.model.lessons import Lesson, TaskLearner, decide
 from hypotaxis.model.network import check_device, torch_system
+from hypotaxis.model.panel import heads_of_seat, is_in_panel
 from hypotaxis.model.parser import JointSystem
 from hypotaxis.model.recipe import JointRecipe
 from hypotaxis.model.segments.task import BOUNDARIES
@@ -48,6 +52,10 @@ _DEV_FIGURES = (
 )
 
 
+def _aides(learners: list[TaskLearner[Any, Any]], train: list[Document]) -> nn.ModuleDict:
+    return nn.ModuleDict({own.task.name: aide for own in learners if (aide := own.aide(train))})
+
+
 class JointLearner(TorchLearner):
     max_gradient_norm = 3.0
 
@@ -65,24 +73,29 @@ class JointLearner(TorchLearner):
             [make_example(d, self.model.settings, self.model.subwords, self.learners) for d in own]
             for own in by_corpus(recipe, train)
         ]
-        self.aides = nn.ModuleDict(
-            {own.task.name: aide for own in self.learners if (aide := own.aide(train))}
-        )
-        self.network = nn.ModuleDict({"model": self.model.network, "aides": self.aides})
+        seats = range(len(self.model.settings.seats))
+        self.heads = [heads_of_seat(self.model.network, seat) for seat in seats]
+        self.aides = [_aides(self.model.learners(seat), train) for seat in seats]
+        self.network = nn.ModuleDict({"model": self.model.network, "aides": nn.ModuleList(self.aides)})
         self.network.to(recipe.training.device)
         self.optimizer = self._optimizer()
 
     def _optimizer(self) -> torch.optim.Optimizer:
-        encoder, training = self.model.reader.encoder, self.recipe.training
-        pretrained = set(encoder.parameters())
+        """A panel that is narrower than the main heads learns that much faster."""
+        training, widths = self.recipe.training, self.model.settings.widths
+        pretrained = set(self.model.reader.encoder.parameters())
+        of_panel = {weight for name, weight in self.network.named_parameters() if is_in_panel(name)}
+        of_panel |= {weight for aides in self.aides[1:] for weight in aides.parameters()}
+        learnt = learnt_weights(self.network).values()
         groups = [
             {
-                "params": [p for p in self.network.parameters() if p not in pretrained],
+                "params": [p for p in learnt if p not in pretrained and p not in of_panel],
                 "lr": training.learning_rate,
             },
+            {"params": [p for p in learnt if p in pretrained], "lr": training.encoder_learning_rate},
             {
-                "params": [p for p in encoder.parameters() if p.requires_grad],
-                "lr": training.encoder_learning_rate,
+                "params": [p for p in learnt if p in of_panel],
+                "lr": training.learning_rate * widths[0] / widths[-1],
             },
         ]
         return torch.optim.AdamW(groups, betas=_BETAS, weight_decay=_WEIGHT_DECAY, fused=True)
@@ -127,39 +140,42 @@ class JointLearner(TorchLearner):
                 if isinstance(layer, nn.Dropout):
                     layer.eval()
         noisy = [with_noise(example, self.recipe.training.noise, random) for example in batch]
-        lessons = self.lessons(make_batch(noisy, self.model.subwords, self.recipe, random), random)
-        return batch_loss(map(self._losses, noisy, lessons))
+        seats = self.lessons(make_batch(noisy, self.model.subwords, self.recipe, random), random)
+        losses = (map(partial(self._losses, seat), noisy, own) for seat, own in enumerate(seats))
+        return torch.stack([batch_loss(own) for own in losses]).sum()
 
-    def lessons(self, batch: Batch, random: np.random.Generator) -> list[Lesson]:
-        """The encoder reads all the windows at once. From there on, each document is alone."""
+    def lessons(self, batch: Batch, random: np.random.Generator) -> list[list[Lesson]]:
+        """By seat. The encoder reads all the windows at once. From there on, each document is alone."""
         reader, device = self.model.reader, self.recipe.training.device
         mask = None if batch.mask is None else torch.as_tensor(batch.mask, device=device)
         encode = reader.encode_apart if self.recipe.runs_in_int8 else reader.encode
         subwords = encode(torch.as_tensor(batch.ids, device=device), mask)
-        lessons = []
+        seats: list[list[Lesson]] = [[] for _ in self.heads]
         for example, firsts in zip(batch.examples, batch.first_subwords, strict=True):
-            states, tags = reader.tag(
+            tagged = reader.tag_by_seat(
                 subwords[firsts], torch.as_tensor(example.words.shapes(), device=device)
             )
-            named, seed = self.model.settings.encoder.tags_by_name(tags), int(random.integers(2**31))
-            lessons.append(Lesson(example.words, example.units, states, named, self.model.network, seed))
-        return lessons
+            for lessons, heads, (states, tags) in zip(seats, self.heads, tagged, strict=True):
+                named, seed = self.model.settings.encoder.tags_by_name(tags), int(random.integers(2**31))
+                lessons.append(Lesson(example.words, example.units, states, named, heads, seed))
+        return seats
 
-    def _losses(self, example: Example, lesson: Lesson) -> dict[str, Loss]:
-        decisions = decide(self.learners, lesson, example.targets)
+    def _losses(self, seat: int, example: Example, lesson: Lesson) -> dict[str, Loss]:
+        decisions, aides = decide(self.learners, lesson, example.targets), self.aides[seat]
         if self.teachers and example.taught_as is not None:
             states, taught = self.teachers.answers(example, lesson.seed)
             losses = {name: taught_loss(own, [t[name] for t in taught]) for name, own in decisions.items()}
-            gaps = (lesson.states - states).square().mean(1)
-            losses["states"] = Loss(self.recipe.teaching.state_weight * gaps.sum(), len(gaps))
+            if seat == 0:
+                gaps = (lesson.states - states).square().mean(1)
+                losses["states"] = Loss(self.recipe.teaching.state_weight * gaps.sum(), len(gaps))
         else:
             losses = {name: gold_loss(own) for name, own in decisions.items()}
         if self._epoch > self.recipe.all_epochs - self.recipe.training.boundary_epochs:
             total, questions = losses[BOUNDARIES]
             losses[BOUNDARIES] = Loss(_BOUNDARY_EPOCHS_WEIGHT * total, questions)
         for learner in self.learners:
-            if (name := learner.task.name) in self.aides and name in example.targets:
-                aided = learner.aide_decisions(self.aides[name], lesson, example.targets[name])
+            if (name := learner.task.name) in aides and name in example.targets:
+                aided = learner.aide_decisions(aides[name], lesson, example.targets[name])
                 losses |= {kind: gold_loss(own) for kind, own in aided.items()}
         return losses
 

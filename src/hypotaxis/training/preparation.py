@@ -22,8 +22,8 @@ from hypotaxis.model.folder import ModelFolder, open_model
 from hypotaxis.model.lessons import TaskLearner, learner_class
 from hypotaxis.model.network import make_network
 from hypotaxis.model.parser import read_settings
-from hypotaxis.model.recipe import AdaptedRecipe, JointRecipe
-from hypotaxis.model.settings import EncoderSettings, FrozenEncoder, JointSettings
+from hypotaxis.model.recipe import AdaptedHeads, AdaptedRecipe, JointRecipe
+from hypotaxis.model.settings import EncoderSettings, FrozenEncoder, JointSettings, Panel
 from hypotaxis.model.task import Task
 from hypotaxis.model.tasks import TASKS
 from hypotaxis.text.words import NEWEST_SPLITTER
@@ -51,8 +51,8 @@ class Model:
         assert isinstance(reader, WindowReader)
         return reader
 
-    def learners(self) -> list[TaskLearner[Any, Any]]:
-        return [learner_class(task)(task, self.settings) for task in self.tasks]
+    def learners(self, seat: int = 0) -> list[TaskLearner[Any, Any]]:
+        return [learner_class(task)(task, self.settings.seats[seat]) for task in self.tasks]
 
     def with_tasks(self, tasks: list[Task]) -> "Model":
         stored = {task.name: task.model_dump(mode="json") for task in tasks}
@@ -85,6 +85,7 @@ def prepare(recipe: JointRecipe, documents: list[Document], teachers: Teachers |
         ),
         width=recipe.heads.width,
         slots=recipe.heads.slots,
+        panel=read_settings(start)[0].panel if start else _panel(recipe),
         tasks={},
     )
     network = make_network(encoder, settings, tasks, recipe.heads.dropout)
@@ -97,6 +98,12 @@ def prepare(recipe: JointRecipe, documents: list[Document], teachers: Teachers |
     elif teachers:
         teachers.initialise(network)
     return model
+
+
+def _panel(recipe: JointRecipe) -> Panel | None:
+    if not isinstance(own := recipe.heads, AdaptedHeads) or not own.panel:
+        return None
+    return Panel(members=own.panel, width=own.panel_width, slots=own.panel_slots)
 
 
 def _stored_encoder(folder: ModelFolder) -> tuple[Any, SubwordEncoder]:

@@ -25,6 +25,7 @@ from hypotaxis.model.folder import open_model
 from hypotaxis.model.heads import load_strictly, tensors
 from hypotaxis.model.lessons import Decisions, Lesson, decide, learner_class
 from hypotaxis.model.network import load_network, make_heads, runs_in_int8, torch_system
+from hypotaxis.model.panel import is_in_panel, plain_name
 from hypotaxis.model.parser import JointSystem, read_settings
 from hypotaxis.model.recipe import JointRecipe
 from hypotaxis.model.system import Request
@@ -81,11 +82,11 @@ class Teacher:
 
     @torch.no_grad()
     def answers(self, stored: Array, example: Example, seed: int) -> tuple[Tensor, Decisions]:
-        """`stored` is the text's part of a shard. Returns the word states too."""
-        read, width = torch.tensor(stored, device=self._training.device).float(), self.settings.width
+        """`stored` is the text's part of a shard. Returns the main heads' word states too."""
+        read, width = torch.tensor(stored, device=self._training.device).float(), sum(self.settings.widths)
         tags = self.settings.encoder.tags_by_name(read[:, width:])
         lesson = Lesson(example.words, example.units, read[:, :width], tags, self._heads, seed)
-        return lesson.states, decide(self.learners, lesson, example.targets)
+        return read[:, : self.settings.width], decide(self.learners, lesson, example.targets)
 
 
 def _write_shard(
@@ -135,9 +136,11 @@ class Teachers:
         return [task.for_student() for task in taught.values()]
 
     def initialise(self, student: nn.Module) -> None:
-        """The student starts with all of its first teacher's weights that fit."""
-        own = student.state_dict()
-        fitting = {n: w for n, w in self.first.weights.items() if n in own and own[n].shape == w.shape}
+        """The student starts with all of its first teacher's weights that fit. Panels take no part."""
+        own, weights = student.state_dict(), self.first.weights
+        taught = {plain_name(name): weight for name, weight in weights.items() if not is_in_panel(name)}
+        pairs = ((name, taught.get(plain_name(name))) for name in own if not is_in_panel(name))
+        fitting = {name: w for name, w in pairs if w is not None and own[name].shape == w.shape}
         student.load_state_dict(own | tensors(fitting))
 
     def label(self, scratch: Path) -> None:

@@ -7,6 +7,7 @@ from torch import nn
 
 from hypotaxis.model.folder import ModelFolder
 from hypotaxis.model.heads import check_weights, learnt_weights
+from hypotaxis.model.panel import plain_name
 from hypotaxis.model.parser import read_settings
 from hypotaxis.model.settings import JointSettings
 from hypotaxis.model.task import Task
@@ -33,7 +34,7 @@ def copy_trained_weights(
     for name, weight in weights.items():
         if name.partition(".")[0] not in stages or name.startswith(_NOT_EXPORTED):
             continue
-        if name in stored and (layer := name.rpartition(".")[0]) in new_rows:
+        if name in stored and (layer := plain_name(name).rpartition(".")[0]) in new_rows:
             for row, label in enumerate(new_rows[layer]):
                 if label in old_rows[layer]:
                     weight[row] = torch.tensor(stored[name][old_rows[layer].index(label)])

@@ -15,16 +15,11 @@ from hypotaxis.model.settings import JointSettings
 from hypotaxis.text.words import SHAPES
 
 
-class WindowReader(nn.Module):
-    """Parsing calls it on one window. Training calls `encode` on a batch's, and `tag` on each document."""
-
-    def __init__(self, encoder: Any, settings: JointSettings, dropout: float) -> None:
+class WordTagger(nn.Module):
+    def __init__(self, features: int, settings: JointSettings, dropout: float) -> None:
         super().__init__()
-        self.encoder, self.layers, width = encoder, settings.encoder.layers, settings.width
-        self.in_bfloat16 = False
-        self.cache: LowerLayerCache | None = None
-        self._unchanging: Callable[[Tensor], Tensor] | None = None
-        self.project = nn.Linear(encoder.config.hidden_size * len(self.layers), width)
+        width = settings.width
+        self.project = nn.Linear(features, width)
         self.shape = FeatureEmbedding(1, SHAPES, width)
         self.norm = nn.LayerNorm(width)
         self.near = nn.Linear(3 * width, width)
@@ -32,6 +27,26 @@ class WindowReader(nn.Module):
         self.out_norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(dropout / 2)
         self.tags = nn.Linear(width, sum(settings.encoder.word_tags.values()))
+
+    def tag(self, first_subwords: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor]:
+        words = self.norm(self.project(self.dropout(first_subwords)) + self.shape(shapes[:, None]))
+        for convolution in (self.near, self.far):
+            words = words + nn.functional.gelu(convolution(_with_neighbours(words)))
+        words = self.dropout(self.out_norm(words))
+        return words, self.tags(words)
+
+
+class WindowReader(WordTagger):
+    """Parsing calls it on one window. Training calls `encode` on a batch's, and `tag_by_seat` on a text."""
+
+    def __init__(self, encoder: Any, settings: JointSettings, dropout: float) -> None:
+        hidden = encoder.config.hidden_size
+        super().__init__(hidden * len(settings.encoder.layers), settings, dropout)
+        self.encoder, self.layers = encoder, settings.encoder.layers
+        self.panel: Any = nn.ModuleList(WordTagger(hidden, member, dropout) for member in settings.seats[1:])
+        self.in_bfloat16 = False
+        self.cache: LowerLayerCache | None = None
+        self._unchanging: Callable[[Tensor], Tensor] | None = None
 
     def hold_encoder(self, is_held: bool) -> None:
         """While it is held, it learns nothing, and reads each window only once."""
@@ -57,12 +72,10 @@ class WindowReader(nn.Module):
                 states = self.encoder(ids, attention_mask=mask, output_hidden_states=True).hidden_states
         return torch.cat([states[layer] for layer in self.layers], -1).float()
 
-    def tag(self, first_subwords: Tensor, shapes: Tensor) -> tuple[Tensor, Tensor]:
-        words = self.norm(self.project(self.dropout(first_subwords)) + self.shape(shapes[:, None]))
-        for convolution in (self.near, self.far):
-            words = words + nn.functional.gelu(convolution(_with_neighbours(words)))
-        words = self.dropout(self.out_norm(words))
-        return words, self.tags(words)
+    def tag_by_seat(self, first_subwords: Tensor, shapes: Tensor) -> list[tuple[Tensor, Tensor]]:
+        """A panel reads the first of the layers, and leaves the encoder as it is."""
+        lowest = first_subwords.detach()[:, : self.encoder.config.hidden_size]
+        return [self.tag(first_subwords, shapes), *(member.tag(lowest, shapes) for member in self.panel)]
 
     def forward(self, ids: Tensor, firsts: Tensor, shapes: Tensor) -> WindowStates:
         return self._window_states(self.encode(ids[None])[0], ids, firsts, shapes)
@@ -75,8 +88,9 @@ class WindowReader(nn.Module):
         return [self._window_states(own, *window) for own, window in zip(encoded, inputs, strict=True)]
 
     def _window_states(self, encoded: Tensor, ids: Tensor, firsts: Tensor, shapes: Tensor) -> WindowStates:
-        states, tags = self.tag(encoded[firsts], shapes)
-        return WindowStates(states, tags, self.encoder.get_input_embeddings()(ids))
+        """A panel learns the tags, but has no vote on them: there the adapted layers know better."""
+        states, tags = zip(*self.tag_by_seat(encoded[firsts], shapes), strict=True)
+        return WindowStates(torch.cat(states, 1), tags[0], self.encoder.get_input_embeddings()(ids))
 
 
 def _with_neighbours(words: Tensor) -> Tensor:

@@ -68,7 +68,7 @@ class Encoder:
             )
             for window, (start, end, _, _) in zip(windows, edges, strict=True)
         )
-        states = np.empty((len(words), self.settings.width), np.float16)
+        states = np.empty((len(words), sum(self.settings.widths)), np.float16)
         tags = np.empty((len(words), sum(own.word_tags.values())), np.float32)
         embeddings: dict[int, Floats] = {}
         results = self.runner.run_each(READER, calls)

@@ -1,6 +1,6 @@
 """What the sense decoder knows from counting the training relations."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ from hypotaxis.document import Document, Relation
 from hypotaxis.document.layers import TYPES_WITH_SENSES
 from hypotaxis.document.schemes import SENSE_CLASSES, sense_at, senses_at
 from hypotaxis.document.spans import SpanIndex
-from hypotaxis.model.relations.senses import chains_of
+from hypotaxis.model.relations.senses import chains_of, connective_of
 from hypotaxis.model.relations.task import Relations
 from hypotaxis.text.layout import find_paragraphs
 
@@ -39,8 +39,22 @@ def counted_task(documents: Sequence[Document]) -> Relations | None:
         sense: sorted({inserted.index(word) for own, word in pairs if own == sense and word in inserted})
         for sense in senses
     }
-    transitions = _transitions(documents)
-    return Relations(senses=senses, inserted=inserted, inserted_by_sense=by_sense, transitions=transitions)
+    return Relations(
+        senses=senses,
+        inserted=inserted,
+        inserted_by_sense=by_sense,
+        transitions=_transitions(documents),
+        connective_counts=_connective_counts(documents),
+    )
+
+
+def _connective_counts(documents: Sequence[Document]) -> dict[str, dict[str, int]]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for document in documents:
+        for relation in labelled_relations(document):
+            if relation.type == "explicit" and relation.connective:
+                counts[connective_of(document.text, relation)].update(relation.senses)
+    return {connective: dict(own) for connective, own in counts.items()}
 
 
 def _transitions(documents: Sequence[Document]) -> list[list[float]]:

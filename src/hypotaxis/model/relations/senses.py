@@ -30,15 +30,16 @@ class SenseChooser(Stored):
     explicit_temperature: float = 1.0
     implicit_temperature: float = 1.0
     connective_counts: dict[str, dict[str, int]] = Field(default_factory=dict)
-    """Each connective's senses in training. They add nothing on dev, so only older models have them."""
+    """Each connective's senses in training."""
 
     def connective_scores(self, text: str, relations: Sequence[Relation]) -> Floats:
         counts = np.zeros((len(relations), len(self.senses)))
         if not self.connective_counts:
             return counts.astype(np.float32)
         for row, relation in zip(counts, relations, strict=True):
-            connective = one_line(" ".join(text[start:end] for start, end in relation.connective)).lower()
-            if relation.type == "explicit" and (own := self.connective_counts.get(connective)):
+            if relation.type == "explicit" and (
+                own := self.connective_counts.get(connective_of(text, relation))
+            ):
                 row[:] = [own.get(sense, 0) for sense in self.senses]
         return np.asarray(_COUNT_WEIGHT * np.log((counts + 1 / len(self.senses)).astype(np.float32)))
 
@@ -70,6 +71,10 @@ class SenseChooser(Stored):
 
     def _inserted(self, sense: str, scores: Floats) -> str:
         return self.inserted[max(self.inserted_by_sense[sense] or range(len(scores)), key=scores.__getitem__)]
+
+
+def connective_of(text: str, relation: Relation) -> str:
+    return one_line(" ".join(text[start:end] for start, end in relation.connective)).lower()
 
 
 def chains_of(relations: Sequence[Relation], paragraphs: SpanIndex) -> list[list[int]]:

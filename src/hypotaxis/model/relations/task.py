@@ -103,9 +103,8 @@ class Relations(Task, SenseChooser):
         return set(self.senses)
 
     def for_student(self) -> Self:
-        return type(self)(
-            **self.model_dump(include={"senses", "inserted", "inserted_by_sense", "transitions"})
-        )
+        counted = {"senses", "inserted", "inserted_by_sense", "transitions", "connective_counts"}
+        return type(self)(**self.model_dump(include=counted))
 
 
 def _with_connectives(parse: Parse, relations: list[Relation]) -> list[Relation]:

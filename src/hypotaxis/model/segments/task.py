@@ -93,7 +93,7 @@ def read_units(parse: Parse) -> UnitStates:
     whole = UnitStates(
         np.empty_like(pooled),
         np.empty((count, SPLIT_CORNERS * pooled.shape[1]), np.float32),
-        np.zeros((count + 1, pooled.shape[1] + 1), np.float32),
+        np.zeros((count + 1, pooled.shape[1] + len(parse.settings.seats)), np.float32),
     )
     for window, read in zip(windows, stretches, strict=True):
         start, end = window.keep_start, window.keep_end
