@@ -99,7 +99,7 @@ def test_a_student_learns_what_its_treebank_lacks(train_tiny, taught, tmp_path):
 
     hypotaxis.write(without_although(range(40)), tmp_path / "corpus" / "train", "json")
     hypotaxis.write(map(story, range(40, 50)), tmp_path / "corpus" / "dev", "json")
-    settings = *taught, "unlabelled_epochs=8", "unlabelled_batch=4", "encoder_learning_rate=0.005"
+    settings = *taught, "epochs=0", "unlabelled_epochs=8", "unlabelled_batch=4", "encoder_learning_rate=0.005"
     train_tiny("default", tmp_path / "student", *settings, corpus=tmp_path / "corpus")
     parsed = hypotaxis.load(tmp_path / "student").parse("The cat slept although a dog sang.")
     assert [edu.relation for edu in parsed.edus] == [None, "adversative-concession"]

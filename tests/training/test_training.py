@@ -40,6 +40,13 @@ def test_the_command_trains_a_joint_model_that_works(workshop, tiny_settings, tm
     assert_sound(hypotaxis.load(tmp_path).parse(ORCHARD), ORCHARD)
 
 
+def test_layers_above_those_that_the_heads_read_are_dropped(train_tiny, tmp_path):
+    train_tiny("default", tmp_path, "layers=[0, 1]", "epochs=1")
+    assert json.loads((tmp_path / "encoder.json").read_bytes())["num_hidden_layers"] == 1
+    learner = JointLearner(load_recipe("default", [f"start_from={tmp_path}", "window=48"]), [story(1)])
+    assert_sound(learner.system().parse(story(1), Request()), story(1).text)
+
+
 def test_a_new_task_takes_one_module_and_one_line(train_tiny, tmp_path):
     def asking(seed):
         """Its "when" clauses end in question marks."""
@@ -149,7 +156,8 @@ def test_starting_from_the_bundled_model_recovers_it_and_its_export_matches_torc
     ("overrides", "message"),
     [
         (["epoch=2"], "Did you mean `epochs`"),
-        (["epochs=0"], "`training.epochs`"),
+        (["epochs=-1"], "`training.epochs`"),
+        (["epochs=0"], "only when `unlabelled`"),
         (["format=3"], "too new"),
         (["heads.epochs=2"], "under .training"),
     ],

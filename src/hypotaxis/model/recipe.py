@@ -88,6 +88,7 @@ class Heads(Table):
 
 
 class JointTraining(Training):
+    epochs: int = Field(default=10, ge=0)
     start_from: str = ""
     learning_rate: PositiveFloat = 1e-3
     encoder_learning_rate: float = Field(default=2e-4, ge=0)
@@ -113,7 +114,7 @@ class Teaching(Table):
 
 _ENCODER_LICENCES = {
     "sentence-transformers/all-MiniLM-L6-v2": "Apache 2.0",
-    "sentence-transformers/paraphrase-MiniLM-L3-v2": "Apache 2.0",
+    "sentence-transformers/all-MiniLM-L12-v2": "Apache 2.0",
     "FacebookAI/roberta-large": "MIT",
     "FacebookAI/xlm-roberta-large": "MIT",
 }
@@ -124,6 +125,12 @@ class JointRecipe(Recipe):
     heads: Heads = Heads()
     training: JointTraining = JointTraining()
     teaching: Teaching = Teaching()
+
+    @model_validator(mode="after")
+    def _check_epochs(self) -> Self:
+        if not self.training.epochs and not self.teaching.unlabelled:
+            raise ValueError("`epochs` may be 0 only when `unlabelled` names text to learn from")
+        return self
 
     @property
     def all_epochs(self) -> int:

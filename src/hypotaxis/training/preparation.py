@@ -66,6 +66,8 @@ def prepare(recipe: JointRecipe, documents: list[Document], teachers: Teachers |
     is_stored = start and not isinstance(recipe, AdaptedRecipe)
     encoder, subwords = _stored_encoder(start) if start and is_stored else load_encoder(recipe.encoder.name)
     _check_encoder_fits(encoder.config, recipe)
+    if min(layers := recipe.encoder.layers) >= 0 and 0 < max(layers) < encoder.config.num_hidden_layers:
+        drop_layers_above(encoder, max(layers))
     tasks = [task for kind in TASKS if (task := learner_class(kind).task_for(documents, recipe))]
     tasks = teachers.tasks_for_student(tasks, recipe.heads.width) if teachers else tasks
     usual, *others = corpus_label_sets(recipe, documents)
@@ -134,7 +136,6 @@ def _choose_learnt_weights(
         encoder.get_input_embeddings().requires_grad_(False)
         return None
     own = recipe.encoder
-    drop_layers_above(encoder, max(own.layers))
     checksum = encoder_checksum(encoder, subwords)
     add_adapters(encoder, own.frozen_layers, own.adapter_rank)
     if recipe.runs_in_int8:
