@@ -81,7 +81,7 @@ def reliability(panel, results):
 def main():
     cli = common.arguments(__doc__, "gum")
     cli.add_argument("--split", default="test")
-    cli.add_argument("--models", nargs="+", default=["default", "accurate"])
+    cli.add_argument("--models", nargs="+", default=["fast", "default", "accurate"])
     options = cli.parse_args()
     gold = list(hypotaxis.read_all(options.gum, split=options.split))
     results = {model: all_scores(model, gold) for model in options.models}
@@ -91,6 +91,8 @@ def main():
         for model, scores in results.items()
         for setting, name in TREE_SETTINGS.items()
     ]
+    chains = common.attach_to_previous(gold, hypotaxis.read_all(options.gum, split="train"))
+    trees.append(tree_row("Baseline: each gold EDU on the one before", hypotaxis.evaluate(gold, chains)))
     relations = [
         [given, name, *(scores[setting][part][key] for scores in results.values())]
         for given, name, setting, part, key in RELATION_SCORES

@@ -16,8 +16,7 @@ def structure_scores(model, gold):
 def main():
     options = common.arguments(__doc__, "scidtb").parse_args()
     gold = list(hypotaxis.read_all(options.scidtb, split="dev"))
-    models = {"`accurate`": "accurate", "`default`": "default"}
-    rows = [[name, *structure_scores(model, gold)] for name, model in models.items()]
+    rows = [[f"`{model}`", *structure_scores(model, gold)] for model in ("fast", "default", "accurate")]
     header = [f"{len(gold)} abstracts", "Segmentation", "UAS, raw text", "UAS, gold EDUs"]
     common.publish(options, "models.md", "other_genres", common.table(header, rows))
 

@@ -5,7 +5,9 @@ import subprocess
 import time
 from collections import Counter
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from statistics import median
 from unittest import mock
 
 import common
@@ -15,6 +17,7 @@ from hypotaxis.model.encoder.windows import Encoder
 from hypotaxis.model.tasks import TASKS
 
 STAGES = [(Encoder, "read"), *((task, "predict") for task in TASKS)]
+ROUNDS = 3
 
 
 def warm_parser(model, threads):
@@ -26,6 +29,18 @@ def warm_parser(model, threads):
 def words_a_second(parses):
     start = time.perf_counter()
     return sum(len(document.text.split()) for document in parses) / (time.perf_counter() - start)
+
+
+def small_models(texts):
+    """They take only seconds, so each figure is the median of several rounds, taken in turn."""
+    ways = {}
+    for model in ("default", "fast"):
+        two, one = warm_parser(model, 2), warm_parser(model, 1)
+        ways[f"`{model}`"] = two.parse_many
+        ways[f"`{model}`, a document at a time"] = partial(map, two.parse)
+        ways[f"`{model}`, one thread"] = one.parse_many
+    rounds = [{name: words_a_second(parse(texts)) for name, parse in ways.items()} for _ in range(ROUNDS)]
+    return {name: median(own[name] for own in rounds) for name in ways}
 
 
 def dipo_words_a_second(python, texts):
@@ -66,14 +81,13 @@ def main():
         "dipo 0.2.1, ModernBERT-base": (dipo := dipo_words_a_second(options.dipo, texts)),
         "`accurate`": words_a_second(warm_parser("accurate", 2).parse_many(texts)),
         "`multilingual`": words_a_second(warm_parser("multilingual", 2).parse_many(texts)),
-        "`default`": words_a_second(warm_parser("default", 2).parse_many(texts)),
-        "`default`, a document at a time": words_a_second(map(warm_parser("default", 2).parse, texts)),
-        "`default`, one thread": words_a_second(warm_parser("default", 1).parse_many(texts)),
+        **small_models(texts),
     }
     rows = [[name, f"{speed:,.0f}", speed / dipo] for name, speed in speeds.items()]
     header = ["Two threads", "Words a second", "Ratio to dipo"]
     common.publish(options, "models.md", "throughput", common.table(header, rows))
-    profiles = {"default": shares("default", texts), "accurate": shares("accurate", texts[:3])}
+    profiles = {model: shares(model, texts) for model in ("fast", "default")}
+    profiles["accurate"] = shares("accurate", texts[:3])
     rows = [[f"`{model}`", *profile.values()] for model, profile in profiles.items()]
     header = ["Percent of one thread's time", *profiles["default"]]
     common.publish(options, "models.md", "stages", common.table(header, rows))

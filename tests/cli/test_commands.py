@@ -21,8 +21,9 @@ def test_standard_input_gives_a_readable_tree_and_no_progress():
     assert (result.returncode, result.stderr) == (0, "")
 
 
-def test_parsing_imports_no_torch():
-    code = "import sys, hypotaxis; hypotaxis.parse('It rained.'); sys.exit('torch' in sys.modules)"
+@pytest.mark.parametrize("model", ["default", "fast"])
+def test_parsing_imports_no_torch(model):
+    code = f"import sys, hypotaxis; hypotaxis.load('{model}').parse('So.'); sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

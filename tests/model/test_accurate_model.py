@@ -5,7 +5,7 @@ import re
 import pytest
 
 import hypotaxis
-from hypotaxis.model.folder import open_model
+from hypotaxis.model.folder import bundled_models, open_model
 from hypotaxis.recipes import load_recipe
 from tests.support import ORCHARD, ROOT, assert_sound, needs_large_encoder, run
 
@@ -30,7 +30,7 @@ def test_offline_it_says_what_it_needs(tmp_path, monkeypatch):
     assert result.returncode == 1 and "downloading" in notice and ENCODER in error and "connection" in error
 
 
-@pytest.mark.parametrize("name", ["default", "accurate", "multilingual"])
+@pytest.mark.parametrize("name", bundled_models())
 def test_the_docs_give_the_command_that_made_each_model(name):
     manual = (ROOT / "docs" / "models.md").read_text(encoding="utf-8")
     (options,) = re.findall(rf"hypotaxis train {name} .* -o my-{name}(.*)", manual)

@@ -213,6 +213,8 @@ def test_a_damaged_or_later_model(file, change, message, tmp_path):
         hypotaxis.load(folder)
 
 
-@pytest.mark.parametrize(("name", "limit"), [("default", 45e6), ("accurate", 20e6), ("multilingual", 20e6)])
+@pytest.mark.parametrize(
+    ("name", "limit"), [("default", 45e6), ("fast", 25e6), ("accurate", 20e6), ("multilingual", 20e6)]
+)
 def test_a_bundled_model_is_within_its_size(name, limit):
     assert sum(path.stat().st_size for path in open_model(name).path.iterdir()) <= limit

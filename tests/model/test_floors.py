@@ -29,6 +29,18 @@ def test_default(parser, dev):
     assert raw["relation_calibration"]["error"] <= 3.4
 
 
+def test_fast(dev):
+    raw, given = scores_of(hypotaxis.load("fast"), dev)
+    assert raw["segmentation"]["f1"] >= 91.8
+    assert raw["parseval"]["full"] >= 33.1
+    assert raw["connectives"]["f1"] >= 87.2
+    assert raw["end_to_end"]["overlap"] >= 50.0
+    assert given["explicit"]["accuracy"] >= 89.6
+    assert given["implicit"]["accuracy"] >= 65.8
+    assert raw["calibration"]["error"] <= 2.7
+    assert raw["relation_calibration"]["error"] <= 3.9
+
+
 @needs_large_encoder
 def test_accurate_on_the_four_shortest_documents(dev):
     raw, given = scores_of(hypotaxis.load("accurate"), sorted(dev, key=lambda gold: len(gold.text))[:4])

@@ -57,7 +57,7 @@ Models = Annotated[
     Option(
         "--model",
         metavar="NAME|DIR",
-        help="default, accurate, multilingual or a model folder. Repeat it for a vote among dai2018 models.",
+        help="default, fast, accurate, multilingual or a folder. Repeat it for a vote among dai2018 models.",
     ),
 ]
 Threads = Annotated[int | None, Option(metavar="N", min=1, help="Cores to use. By default all, up to 8.")]
