@@ -102,7 +102,7 @@ def load_network(folder: ModelFolder, device: str = "cpu") -> tuple[nn.ModuleDic
         raise damaged(folder.path, "its manifest names no encoder")
     name = os.environ.get("HYPOTAXIS_ENCODER") or base.name
     encoder, subwords = load_encoder(name)
-    drop_layers_above(encoder, min(max(settings.encoder.layers), encoder.config.num_hidden_layers))
+    drop_layers_above(encoder, max(settings.encoder.layers))
     if base.checksum and base.checksum != encoder_checksum(encoder, subwords):
         wanted = f"{base.name} at revision {base.revision}" if base.revision else base.name
         raise ModelError(

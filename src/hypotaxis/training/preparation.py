@@ -66,7 +66,7 @@ def prepare(recipe: JointRecipe, documents: list[Document], teachers: Teachers |
     is_stored = start and not isinstance(recipe, AdaptedRecipe)
     encoder, subwords = _stored_encoder(start) if start and is_stored else load_encoder(recipe.encoder.name)
     _check_encoder_fits(encoder.config, recipe)
-    if min(layers := recipe.encoder.layers) >= 0 and 0 < max(layers) < encoder.config.num_hidden_layers:
+    if min(layers := recipe.encoder.layers) >= 0 and max(layers) > 0:
         drop_layers_above(encoder, max(layers))
     tasks = [task for kind in TASKS if (task := learner_class(kind).task_for(documents, recipe))]
     tasks = teachers.tasks_for_student(tasks, recipe.heads.width) if teachers else tasks

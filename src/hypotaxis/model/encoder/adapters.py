@@ -28,8 +28,9 @@ def _layers(encoder: Any) -> nn.ModuleList:
 
 
 def drop_layers_above(encoder: Any, last_layer: int) -> None:
-    del _layers(encoder)[last_layer:]
-    encoder.config.num_hidden_layers = last_layer
+    if last_layer < encoder.config.num_hidden_layers:
+        del _layers(encoder)[last_layer:]
+        encoder.config.num_hidden_layers = last_layer
 
 
 def add_adapters(encoder: Any, frozen_layers: int, rank: int) -> None:
