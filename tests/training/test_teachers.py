@@ -3,6 +3,7 @@
 import re
 import shutil
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from hypotaxis import InputError, ModelError, UsageError
 from hypotaxis.model.encoder.adapters import LowerLayerCache, add_adapters, merge_adapters
 from hypotaxis.model.encoder.hub import load_encoder
 from hypotaxis.model.folder import open_model
+from hypotaxis.model.recipe import StyleName, Teaching
 from hypotaxis.model.weights import load_weights
 from hypotaxis.recipes import load_recipe
 from hypotaxis.training import teachers, unlabelled
@@ -143,6 +145,15 @@ def test_bfloat16_teaches_and_leaves_the_programs_precision_alone(train_tiny, ta
     assert torch.get_float32_matmul_precision() == "highest"
 
 
+def test_a_teacher_in_int8_reads_nearly_as_in_floats(taught, tmp_path):
+    tables = []
+    for value in ("false", "true"):
+        own = teachers.Teachers(load_recipe("default", [*taught, f"int8_teachers={value}"]))
+        own.first.label(own.shards[-1:], tmp_path / value, with_parses=False)
+        tables.append(np.load(own.first.shard(own.shards[-1], tmp_path / value)).astype(np.float32))
+    assert 0 < np.abs(tables[0] - tables[1]).mean() < 0.05 * np.abs(tables[0]).mean()
+
+
 def test_a_teacher_must_fit(train_tiny, taught, tmp_path):
     with pytest.raises(UsageError, match="cannot teach"):
         train_tiny("default", tmp_path / "a", *taught, "teachers=['default']")
@@ -155,20 +166,29 @@ def test_a_teacher_must_fit(train_tiny, taught, tmp_path):
         train_tiny("default", tmp_path / "c", *taught, corpus=tmp_path / "other")
 
 
-def test_a_book_is_cut_into_pieces_that_lose_no_word(tmp_path, monkeypatch):
+def test_a_book_is_cut_into_pieces_that_lose_no_word(tmp_path):
     words = [f"w{number}" for number in range(5000)]
     (tmp_path / "book.txt").write_text(" ".join(words[:3000]) + "\n\n" + "\n\n".join(words[3000:]))
-    monkeypatch.setattr(unlabelled, "_RESTYLED", 0)
-    pieces = [piece.split() for piece in unlabelled.read_unlabelled(tmp_path / "book.txt")]
+    teaching = Teaching(unlabelled=str(tmp_path / "book.txt"), restyled=0)
+    pieces = [piece.split() for piece in unlabelled.read_unlabelled(teaching)]
     pieces.sort(key=lambda piece: int(piece[0][1:]))
     assert max(map(len, pieces)) <= 1200 and [word for piece in pieces for word in piece] == words
     (tmp_path / "book.txt").write_text("\n")
     with pytest.raises(InputError, match="holds no text"):
-        unlabelled.read_unlabelled(tmp_path / "book.txt")
+        unlabelled.read_unlabelled(teaching)
 
 
-@pytest.mark.parametrize("style", sorted(set(unlabelled.STYLES), key=lambda style: style.__name__))
-def test_each_style_changes_the_text_and_takes_any(style):
-    paragraphs = ORCHARD.split("\n\n") * 5
+def test_a_recipe_chooses_the_styles(tmp_path):
+    (tmp_path / "book.txt").write_text("The cat slept.\n\nA dog sang.")
+    settings = f"unlabelled={tmp_path / 'book.txt'}", "restyled=1", "styles=['unbroken']"
+    texts = unlabelled.read_unlabelled(load_recipe("default", settings).teaching)
+    assert sorted(texts) == ["The cat slept.\n\nA dog sang.", "The cat slept. A dog sang."]
+    with pytest.raises(UsageError, match="verse"):
+        load_recipe("default", ["styles=['poem']"])
+
+
+@pytest.mark.parametrize("name", get_args(StyleName))
+def test_each_style_changes_the_text_and_takes_any(name):
+    style, paragraphs = unlabelled.STYLES[name], ORCHARD.split("\n\n") * 5
     assert style(paragraphs, np.random.default_rng(0)) != paragraphs
     assert not "".join(style([], np.random.default_rng(0)))

@@ -6,13 +6,17 @@ changes, since stored recipes rely on it: a packaged recipe sets what it wants o
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
 RECIPE_FORMAT = 2
 
 Probability = Annotated[float, Field(ge=0, lt=1)]
+StyleName = Literal[
+    "spoken", "outlined", "short", "unpunctuated", "unbroken", "verse", "entries", "chat", "clauses", "notes"
+]
+_STYLES: tuple[StyleName, ...] = get_args(StyleName)
 
 
 class Table(BaseModel):
@@ -106,7 +110,10 @@ class Teaching(Table):
     unlabelled: str = ""
     unlabelled_words: int = Field(default=0, ge=0)
     unlabelled_credit: str = ""
+    restyled: float = Field(default=0.4, ge=0, le=1)
+    styles: list[StyleName] = Field(default=[*_STYLES[:3], *_STYLES], min_length=1)
     teachers: list[str] = Field(default=["accurate"], min_length=1)
+    int8_teachers: bool = False
     unlabelled_epochs: PositiveInt = 20
     unlabelled_batch: PositiveInt = 8
     state_weight: float = Field(default=1.0, ge=0)

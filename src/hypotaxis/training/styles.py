@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from hypotaxis.model.recipe import StyleName
+
 Style = Callable[[list[str], np.random.Generator], list[str]]
 
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z)\d]{2}[.!?])\s+(?=[A-Z])")
@@ -145,7 +147,15 @@ def _notes(paragraphs: list[str], random: np.random.Generator) -> list[str]:
     return blocks
 
 
-STYLES: tuple[Style, ...] = (
-    *(_spoken, _outlined, _short) * 2,
-    *(_unpunctuated, _unbroken, _verse, _entries, _chat, _clauses, _notes),
-)
+STYLES: dict[StyleName, Style] = {
+    "spoken": _spoken,
+    "outlined": _outlined,
+    "short": _short,
+    "unpunctuated": _unpunctuated,
+    "unbroken": _unbroken,
+    "verse": _verse,
+    "entries": _entries,
+    "chat": _chat,
+    "clauses": _clauses,
+    "notes": _notes,
+}

@@ -18,6 +18,7 @@ from hypotaxis.document import Document
 from hypotaxis.errors import UsageError
 from hypotaxis.files import read_text, replacing, write_text
 from hypotaxis.formats import json_document
+from hypotaxis.model.encoder.int8 import round_frozen_layers
 from hypotaxis.model.encoder.subwords import SubwordEncoder
 from hypotaxis.model.encoder.torch_form import WindowReader
 from hypotaxis.model.encoder.windows import READER
@@ -43,6 +44,7 @@ _SHARD_TEXTS = 50
 class Teacher:
     def __init__(self, name: str, recipe: JointRecipe) -> None:
         self.folder, self._training = open_model(name), recipe.training
+        self._in_int8 = recipe.teaching.int8_teachers and recipe.training.device == "cpu"
         if self.folder.manifest.system != "adapted":
             raise UsageError(f"{name} cannot teach. In `teachers`, name models of the `accurate` recipe.")
         self.settings, self.tasks = read_settings(self.folder)
@@ -70,7 +72,9 @@ class Teacher:
         network, subwords = load_network(self.folder, self._training.device)
         reader = network[READER.name]
         assert isinstance(reader, WindowReader)
-        if self._training.bfloat16 and not runs_in_int8(self.settings, self._training.device):
+        if self._in_int8:
+            round_frozen_layers(reader.encoder)
+        elif self._training.bfloat16 and not runs_in_int8(self.settings, self._training.device):
             reader.in_bfloat16 = True
             store_in_bfloat16(reader.encoder)
         threads = torch.get_num_threads()
@@ -108,7 +112,7 @@ class Teachers:
     def __init__(self, recipe: JointRecipe) -> None:
         self.members = [Teacher(name, recipe) for name in recipe.teaching.teachers]
         self.first = self.members[0]
-        texts = read_unlabelled(Path(recipe.teaching.unlabelled))
+        texts = read_unlabelled(recipe.teaching)
         self.words = 0
         self.shards: list[list[str]] = []
         for start in range(0, len(texts), _SHARD_TEXTS):

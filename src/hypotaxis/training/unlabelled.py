@@ -9,20 +9,20 @@ import numpy as np
 from hypotaxis.errors import InputError
 from hypotaxis.formats.reading import Reading
 from hypotaxis.formats.sources import read_path
+from hypotaxis.model.recipe import Teaching
 from hypotaxis.text.layout import find_paragraphs
 from hypotaxis.training.styles import STYLES, dialogue
 
 _LONGEST_PIECE = 1200
-_RESTYLED = 0.4
 
 
-def read_unlabelled(path: Path) -> list[str]:
+def read_unlabelled(teaching: Teaching) -> list[str]:
     """Every piece as it is, and some of them again in another style, in a fixed random order."""
-    random = np.random.default_rng(0)
-    texts = []
+    path, random = Path(teaching.unlabelled), np.random.default_rng(0)
+    styles, texts = [STYLES[name] for name in teaching.styles], []
     for document in read_path(path, Reading()):
         for paragraphs in _pieces(document.text):
-            style = STYLES[random.integers(len(STYLES))] if random.random() < _RESTYLED else None
+            style = styles[random.integers(len(styles))] if random.random() < teaching.restyled else None
             versions = paragraphs, dialogue(paragraphs, random), style(paragraphs, random) if style else []
             texts += ["\n\n".join(version) for version in versions]
     if not (texts := [text for text in texts if text.strip()]):
