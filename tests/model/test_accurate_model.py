@@ -33,6 +33,6 @@ def test_offline_it_says_what_it_needs(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", bundled_models())
 def test_the_docs_give_the_command_that_made_each_model(name):
     manual = (ROOT / "docs" / "models.md").read_text(encoding="utf-8")
-    (options,) = re.findall(rf"hypotaxis train {name} .* -o my-{name}(.*)", manual)
+    ((recipe, options),) = re.findall(rf"hypotaxis train (\S+) .* -o my-{name}(.*)", manual)
     stored = load_recipe(str(open_model(name).path / "recipe.toml"))
-    assert stored == load_recipe(name, options.split(" --set ")[1:])
+    assert stored == load_recipe(recipe, options.split(" --set ")[1:])

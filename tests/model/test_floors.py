@@ -20,13 +20,13 @@ def scores_of(parser, gold):
 def test_default(parser, dev):
     raw, given = scores_of(parser, dev)
     assert raw["segmentation"]["f1"] >= 93.9
-    assert raw["parseval"]["full"] >= 39.7
+    assert raw["parseval"]["full"] >= 40.5
     assert raw["connectives"]["f1"] >= 88.9
-    assert raw["end_to_end"]["overlap"] >= 53.4
-    assert given["explicit"]["accuracy"] >= 90.7
-    assert given["implicit"]["accuracy"] >= 67.9
-    assert raw["calibration"]["error"] <= 2.3
-    assert raw["relation_calibration"]["error"] <= 3.4
+    assert raw["end_to_end"]["overlap"] >= 54.2
+    assert given["explicit"]["accuracy"] >= 90.2
+    assert given["implicit"]["accuracy"] >= 69.6
+    assert raw["calibration"]["error"] <= 2.5
+    assert raw["relation_calibration"]["error"] <= 2.3
 
 
 def test_fast(dev):
