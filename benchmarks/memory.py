@@ -36,7 +36,8 @@ def parses(texts, folder):
         yield parse(f"{count:,} words in one paragraph", [" ".join(words)])
     for count in (30, 300):
         yield parse(f"a stream of {count} documents", islice(cycle(texts), count))
-    yield parse("two short paragraphs, `--model accurate`", [common.SHORT], "--model", "accurate")
+    for model in ("fast", "accurate", "multilingual"):
+        yield parse(f"two short paragraphs, `--model {model}`", [common.SHORT], "--model", model)
 
 
 def page_seconds(texts, folder):
