@@ -23,9 +23,9 @@ def test_default(parser, dev):
     assert raw["parseval"]["full"] >= 40.5
     assert raw["connectives"]["f1"] >= 88.9
     assert raw["end_to_end"]["overlap"] >= 54.2
-    assert given["explicit"]["accuracy"] >= 90.2
+    assert given["explicit"]["accuracy"] >= 90.7
     assert given["implicit"]["accuracy"] >= 69.6
-    assert raw["calibration"]["error"] <= 2.5
+    assert raw["calibration"]["error"] <= 2.3
     assert raw["relation_calibration"]["error"] <= 2.3
 
 

@@ -6,7 +6,7 @@ changes, since stored recipes rely on it: a packaged recipe sets what it wants o
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
@@ -16,7 +16,11 @@ Probability = Annotated[float, Field(ge=0, lt=1)]
 StyleName = Literal[
     "spoken", "outlined", "short", "unpunctuated", "unbroken", "verse", "entries", "chat", "clauses", "notes"
 ]
-_STYLES: tuple[StyleName, ...] = get_args(StyleName)
+_USUAL_STYLES: list[StyleName] = [
+    *("spoken", "outlined", "short"),
+    *("spoken", "outlined", "short"),
+    *("unpunctuated", "unbroken", "verse", "entries", "chat", "clauses", "notes"),
+]
 
 
 class Table(BaseModel):
@@ -111,7 +115,7 @@ class Teaching(Table):
     unlabelled_words: int = Field(default=0, ge=0)
     unlabelled_credit: str = ""
     restyled: float = Field(default=0.4, ge=0, le=1)
-    styles: list[StyleName] = Field(default=[*_STYLES[:3], *_STYLES], min_length=1)
+    styles: list[StyleName] = Field(default=_USUAL_STYLES, min_length=1)
     teachers: list[str] = Field(default=["accurate"], min_length=1)
     int8_teachers: bool = False
     unlabelled_epochs: PositiveInt = 20
